@@ -1,0 +1,353 @@
+"""Explain an exception in a beginner's words."""
+
+import ast
+import re
+from difflib import get_close_matches
+
+from .. import syntax
+from ..model import Cause, Error, Outcome
+from .clues import place
+from .evidence import Evidence
+
+# Each pattern is matched against "Kind: Python's message @ the learner's line", and its groups
+# fill the advice. These leave no doubt about the cause.
+CERTAIN = [
+    (
+        r"^Unavailable: (\w*)",
+        "other-library",
+        "`{0}` can't be used in an answer. Answers may use only the standard library, NumPy and "
+        "SciPy, and no other file, so that they run the same everywhere.",
+    ),
+    (
+        r"^NotImplementedError",
+        "leftover-raise",
+        "That line is the placeholder from the stub. Delete it, and `return` your result.",
+    ),
+    (
+        r"^EOFError",
+        "asks-for-input",
+        "Nobody is there to answer `input()`. The values arrive as the function's arguments.",
+    ),
+    (r"^SystemExit", "exits", "`exit()` ends the whole program. A function ends with `return`."),
+    (
+        r"^RecursionError",
+        "endless-recursion",
+        "The function keeps calling itself and never gets to an end. Did you mean to call "
+        "another function, or does one of yours hide another of the same name?",
+    ),
+    (
+        r"^SyntaxError: .* @ .*\|.*\|",
+        "bars-for-abs",
+        "Python doesn't read |...| as an absolute value. It has a built-in function for that.",
+    ),
+    (
+        r"^SyntaxError: (?:invalid \w+ literal|.* @ .*(?:\b\d+ +(?!if|for|or|and)[a-z]|\) ?\w+$))",
+        "implicit-multiplication",
+        "Python never multiplies things just because they stand side by side, as maths does "
+        "with 2m. Each product needs a `*`.",
+    ),
+    (
+        r"^SyntaxError: invalid character '\ufffd'",
+        "file-encoding",
+        "That line has a letter that was saved in an old encoding. Save the file as UTF-8.",
+    ),
+    (
+        r"^SyntaxError: invalid (?:non-printable )?character (\S+)",
+        "pasted-symbol",
+        "The character {0} is not Python; it usually comes from copying a formula. Type the line "
+        "again with the keyboard's own symbols.",
+    ),
+    (
+        r"^SyntaxError: (?:'.' was never closed|unmatched|closing parenthesis)",
+        "unbalanced-brackets",
+        "The brackets don't pair up. Each opening bracket needs its closing one.",
+    ),
+    (
+        r"^SyntaxError: expected ':'",
+        "missing-colon",
+        "A line that starts with `def`, `for`, `while`, `if` or `else` has to end with a colon.",
+    ),
+    (
+        r"^SyntaxError: .*(?:Maybe you meant '=='|cannot assign to)",
+        "misplaced-equals",
+        "`=` stores a value in the one name on its left. To compare two values, use `==`.",
+    ),
+    (
+        r"^(?:IndentationError|TabError): (.*?) @",
+        "indentation",
+        "The indentation is off ({0}). Lines in one block start in the same column, four spaces "
+        "further in than the line that opens the block.",
+    ),
+    (
+        r"^SyntaxError: 'return' outside",
+        "indentation",
+        "That `return` is not inside the function. Every line of a function is indented by four "
+        "spaces under its `def`.",
+    ),
+    (
+        r"^SyntaxError: (.*?) @",
+        "syntax-error",
+        "Python can't read that line ({0}). Look for a missing operator, comma or bracket, there "
+        "or on the line before.",
+    ),
+    (
+        r"^TypeError: .*(?:bitwise_xor|for \^)",
+        "caret-for-power",
+        "In Python `^` doesn't raise to a power; `**` does.",
+    ),
+    (
+        r"^TypeError: .*(?:bitwise_or|for \|)",
+        "bars-for-abs",
+        "Python doesn't read |...| as an absolute value. It has a built-in function for that.",
+    ),
+    (
+        r"^TypeError: '(?:numpy\.)?(?:float|int|ndarray|tuple|list)\d*' object is not callable",
+        "calls-a-value",
+        "A number or array is followed by round brackets, so Python tries to call it like a "
+        "function. To multiply, write `*`; to pick an element, use square brackets; and don't "
+        "give a variable a function's name, such as `sum`.",
+    ),
+    (
+        r"^TypeError: (?:(?:math\.)?f?abs\(\) takes exactly one|return arrays must be)",
+        "comma-for-minus",
+        "The absolute value is taken of one number, and you pass two, separated by a comma. "
+        "Work out their difference first.",
+    ),
+    (
+        r"^(?:ModuleNotFound|Import)Error: (.*?)(?: \(.*)? @",
+        "bad-import",
+        "That import doesn't exist ({0}). Check its spelling and which module it is in.",
+    ),
+    (
+        r"^AttributeError: module '([\w.]+)' has no attribute '(\w+)'",
+        "no-such-function",
+        "`{0}` has nothing called `{1}`. Check the spelling, and which module it is in.",
+    ),
+    (
+        r"^PermissionError",
+        "not-permitted",
+        "An answer can't open files, use the network or start programs. All that it needs "
+        "arrives in its arguments.",
+    ),
+]
+# These could also be the after-effect of a slip that other evidence names better.
+LIKELY = [
+    (
+        r"^UnboundLocalError: .*?'(\w+)'.* @ .*\b\1\(",
+        "hides-function",
+        "You use `{0}` both for a function and for a variable. Inside your function the name then "
+        "means only the variable. Call the variable something else.",
+    ),
+    (
+        r"^UnboundLocalError: .*?'(\w+)'",
+        "unset-variable",
+        "`{0}` has no value yet on that line. It is set only later, or in a loop or `if` that "
+        "didn't run{where}. Give it a starting value inside the function.",
+    ),
+    (
+        r"^IndexError: (?:index \S+ is out of bounds|list .*index out of range)",
+        "index-out-of-range",
+        "The index runs past the end{where}. Positions go from 0 to one less than the length, "
+        "so check your `range`, and that it is sized from the array you index.",
+    ),
+    (
+        r"^IndexError: (?:only integers|arrays used as indices)|^TypeError: list indices must",
+        "value-as-index",
+        "A value is used as a position. `for item in array` gives the values themselves; "
+        "`range` or `enumerate` gives positions.",
+    ),
+    (
+        r"^IndexError: (?:too many indices|tuple index out of range)|^AxisError",
+        "too-many-axes",
+        "The array has fewer dimensions than that line assumes. The arguments are flat arrays, "
+        "with one index each.",
+    ),
+    (
+        r"^IndexError: invalid index to scalar|^TypeError: (?:'[\w.]*(?:float|int)\d*' object "
+        r"(?:is not (?:subscriptable|iterable)|does not support item)|object of type '[\w.]*"
+        r"(?:float|int)\d*' has no len|cannot unpack non-iterable (?!NoneType))",
+        "number-as-array",
+        "That line treats a single number as if it were an array, by indexing it, looping over "
+        "it, summing or unpacking it. Check which of your names hold one number and which hold "
+        "many; a loop over a count needs `range`.",
+    ),
+    (
+        r"^ValueError: (?:The truth value of an array|setting an array element with a seq)"
+        r"|^TypeError: only (?:length-1|size-1|0-dimensional) arrays",
+        "array-as-number",
+        "A whole array arrives where one number is needed. `if`, `max`, `float` and the `math` "
+        "functions take one number at a time: loop over the examples, or use NumPy's functions.",
+    ),
+    (
+        r"^TypeError: (?:.*cannot be interpreted as an integer|only integer scalar arrays)",
+        "not-a-count",
+        "A whole number is needed there, such as the length of an array, but it gets an array, "
+        "a shape or a fraction.",
+    ),
+    (
+        r"^TypeError: Cannot interpret '\d+' as a data type",
+        "shape-needs-brackets",
+        "A shape with two sizes is one argument, so it needs its own pair of round brackets.",
+    ),
+    (
+        r"^ValueError: (?:operands could not be|could not) broadcast|^ValueError: (?:shapes "
+        r".* not aligned|matmul|all the input array|cannot reshape)",
+        "mismatched-lengths",
+        "That line combines arrays whose sizes don't match. Arithmetic pairs them element by "
+        "element, so print their shapes and see which one doesn't belong or needs a loop.",
+    ),
+    (
+        r"^ValueError: Invalid input for linprog: (.*?) @",
+        "linprog-shapes",
+        "The pieces handed to `linprog` don't fit together. Pass each by its name. `c`, `bounds` "
+        "and every row of `A_ub` need an entry for each unknown, and `b_ub` one for each row.",
+    ),
+    (
+        r"^TypeError: .*NoneType.* @ .*\.x\b",
+        "no-solution",
+        "The solver found no solution{where}, so its `.x` is `None`. Either your rules contradict "
+        "each other, or the sum can fall for ever. Print your rows; check signs and columns.",
+    ),
+    (
+        r"^KeyError: (?:\d+|slice)",
+        "indexes-a-record",
+        "That line picks by position from something that holds its parts by name, such as a "
+        "dictionary or a solver's result. A solver's unknowns are in its result's `.x`.",
+    ),
+    (
+        r"^ValueError: (?:too many|not enough) values to unpack",
+        "unpacking",
+        "The names on the left don't match the number of values on the right. To walk through "
+        "two arrays together use `zip`; to take part of an array, slice it.",
+    ),
+    (
+        r"^ZeroDivisionError",
+        "division-by-zero",
+        "That line divides by zero{where}. Check what the divisor is for this call.",
+    ),
+    (
+        r"^(?:TypeError|AttributeError): .*NoneType",
+        "uses-none",
+        "A value on that line is `None`{where}. That comes from a function with no `return`, "
+        "from `.append`, from a starting value that was never replaced, or from a solver that "
+        "found no solution.",
+    ),
+    (
+        r"^TypeError: (?:.*(?:'|\")list(?:'|\")|can't multiply sequence|can only concatenate)",
+        "list-arithmetic",
+        "A list or tuple doesn't do arithmetic element by element. Make it a NumPy array first.",
+    ),
+    (
+        r"^TypeError: .*'(?:builtin_function_or_method|function|method)'",
+        "function-not-called",
+        "A function's name is used as if it were a value. To get its result, follow it with "
+        "its arguments in round brackets.",
+    ),
+    (
+        r"^TypeError: ([\w.]+)\(\) (?:missing \d|takes|got )",
+        "wrong-arguments",
+        "The call of `{0}` doesn't pass the arguments that it takes. Compare it with that "
+        "function's `def` line or its help.",
+    ),
+    (
+        r"^AttributeError: '([\w.]+)' object has no attribute '(\w+)'",
+        "no-such-attribute",
+        "A `{0}` has no `.{1}`. Lists, arrays and plain numbers each have their own methods; "
+        "check which of them you have on that line.",
+    ),
+    (
+        r"^UFuncTypeError: Cannot cast|^_?UFuncOutputCastingError",
+        "integer-array",
+        "The array was made from whole numbers, so it can't hold fractions. Make it an array "
+        "of floats.",
+    ),
+    (
+        r"^AssertionError|^\w+: .* @ raise ",
+        "rejects-valid-input",
+        "Your own check rejects this call{where}, but the call is a valid one.",
+    ),
+]
+
+
+def fatal(evidence: Evidence, outcome: Outcome) -> Cause:
+    kind = outcome.error.kind if outcome.error else ""
+    if kind not in ("TooSlow", "MemoryError"):
+        return Cause(
+            "crash",
+            "Look for a call such as `os._exit`, or for one that crashes Python. A function "
+            "ends with `return`.",
+        )
+    loops = [
+        place(definition, node)
+        for definition in evidence.definitions.values()
+        for node in syntax.walk(definition.node)
+        if isinstance(node, ast.While)
+    ]
+    if len(loops) == 1:
+        return Cause(
+            "endless-loop",
+            f"The loop at {loops[0]}, seems never to end. Something in it has to change until "
+            "its condition is false.",
+        )
+    if kind == "MemoryError":
+        return Cause("too-much-memory", "Look for a list that keeps growing, or a huge array.")
+    return Cause("too-slow", "Look for a loop that never ends, or a line that waits.")
+
+
+def certain(evidence: Evidence) -> Cause | None:
+    exercise, error = evidence.exercise, evidence.wrong[0][1].error
+    if error is None:
+        return None
+    if error.kind == "NameError":
+        return _unknown_name(evidence, error)
+    if error.kind == "TypeError" and not error.line_number and "argument" in error.text:
+        return Cause(
+            "wrong-parameters",
+            f"The function has to take {len(exercise.parameters)} arguments, in this order: "
+            f"{', '.join(exercise.parameters)}. Keep its first line as the stub had it, and "
+            "don't reuse its name.",
+        )
+    return _look_up(CERTAIN, evidence, error)
+
+
+def likely(evidence: Evidence) -> Cause | None:
+    error = evidence.wrong[0][1].error
+    return _look_up(LIKELY, evidence, error) if error else None
+
+
+def _look_up(table: list[tuple[str, str, str]], evidence: Evidence, error: Error) -> Cause | None:
+    kind = evidence.wrong[0][0].kind
+    sometimes = kind and len(evidence.wrong) < len(evidence.pairs)
+    where = f" in this call, where {kind}" if sometimes else ""
+    code = error.line.partition("#")[0].strip()
+    for pattern, label, advice in table:
+        if found := re.search(pattern, f"{error.kind}: {error.text} @ {code}", re.DOTALL):
+            return Cause(label, advice.format(*found.groups(), where=where))
+    return None
+
+
+def _unknown_name(evidence: Evidence, error: Error) -> Cause:
+    name = error.text.partition("'")[2].partition("'")[0]
+    own: set[str] = set()
+    for definition in evidence.definitions.values():
+        own |= {*syntax.parameters(definition.node)}
+        own |= {stored.id for stored in syntax.names(definition.node, ast.Store)}
+    own = own or {*evidence.exercise.parameters}
+    for cut in range(1, len(name)):
+        if name[:cut] in own and name[cut:] in own:
+            return Cause(
+                "implicit-multiplication",
+                f"Python reads `{name}` as one name, which doesn't exist. Unlike maths, it "
+                f"needs a `*` to multiply `{name[:cut]}` by `{name[cut:]}`.",
+            )
+    if f"{name}." in error.line:
+        advice = "If it is a module, import it first."
+    elif close := get_close_matches(
+        name.lower(), sorted({*own, *evidence.earlier} - {name}), 1, 0.7
+    ):
+        advice = f"Did you mean `{close[0]}`?"
+    elif f"{name}(" in error.line:
+        advice = "A function has to be defined or imported first, and NumPy's need `np.` in front."
+    else:
+        advice = "A symbol from the formula needs a value before it is used, like any variable."
+    return Cause("undefined-name", f"Nothing is called `{name}` there. {advice}")

@@ -1,0 +1,74 @@
+"""Find the mistake by experiment: if one small edit makes the function right, that was it."""
+
+import ast
+import copy
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from .. import syntax
+from ..model import Cause
+from . import edits
+from .clues import place
+from .evidence import Evidence
+
+MOST_EXPERIMENTS = 120
+MOST_HANGS = 3
+LONGEST_FUNCTION = 80  # lines
+
+
+def familiar_slip(evidence: Evidence) -> Cause | None:
+    return _search(evidence, edits.FAMILIAR)
+
+
+def small_edit(evidence: Evidence) -> Cause | None:
+    return _search(evidence, edits.GENERAL)
+
+
+def _search(evidence: Evidence, editors: Sequence[edits.Editor]) -> Cause | None:
+    exercise, hangs = evidence.exercise, 0
+    for patch, cause in islice(_candidates(evidence, editors), MOST_EXPERIMENTS):
+        # Nearly every edit fails the first failing case, so that is tried alone first.
+        for cases in ([evidence.wrong[0][0]], exercise.cases):
+            outcomes = evidence.subject.run(exercise.name, [case.args for case in cases], patch)
+            hangs += outcomes[-1].fatal
+            if not all(map(exercise.right, cases, outcomes)):
+                break
+        else:
+            return cause
+        if hangs == MOST_HANGS:
+            break
+    return None
+
+
+def _candidates(evidence: Evidence, editors: Sequence[edits.Editor]) -> Iterator[tuple[str, Cause]]:
+    functions = [
+        (definition, list(syntax.walk(definition.node)))
+        for definition in evidence.definitions.values()
+        if (definition.node.end_lineno or 0) - definition.node.lineno <= LONGEST_FUNCTION
+    ]
+    for editor in editors:
+        for definition, nodes in functions:
+            for node in nodes:
+                for edit in editor(node, definition.node):
+                    patch = ast.unparse(_edited(definition.node, edit.changes))
+                    where = place(definition, edit.at)
+                    yield patch, Cause(edit.label, f"At {where}, {edit.advice}")
+
+
+def _edited(node: Any, changes: edits.Changes) -> Any:
+    """A copy of the tree with the changes made. A list of statements is spliced in."""
+    if isinstance(node, list):
+        items = [_edited(item, changes) for item in node]
+        return [part for item in items for part in (item if isinstance(item, list) else [item])]
+    if not isinstance(node, ast.AST):
+        return node
+    if node in changes:
+        new = changes[node]
+        if isinstance(new, str):  # unparse writes a name as it stands, so a name can carry code
+            return ast.Expr(ast.Name(new)) if isinstance(node, ast.stmt) else ast.Name(f"({new})")
+        return new
+    duplicate = copy.copy(node)
+    for field, value in ast.iter_fields(node):
+        setattr(duplicate, field, _edited(value, changes))
+    return duplicate

@@ -1,0 +1,80 @@
+"""Questions about a learner's source. They inform messages; only behaviour decides a verdict."""
+
+import ast
+import threading
+from collections.abc import Iterator
+
+from .model import Definition, Subject
+
+# Before Python 3.11.8, two threads that build syntax trees at once can corrupt a shared counter.
+_parsing = threading.Lock()
+
+
+def parse(source: str) -> ast.Module:
+    with _parsing:
+        return ast.parse(source)
+
+
+def is_stub(node: ast.stmt) -> bool:
+    """A function with nothing in it but a docstring and a placeholder."""
+    return isinstance(node, ast.FunctionDef) and all(map(_is_placeholder, node.body))
+
+
+def _is_placeholder(node: ast.stmt) -> bool:
+    match node:
+        case ast.Pass() | ast.Expr(ast.Constant(str() | None)) | ast.Return(ast.Constant(None)):
+            return True
+        case ast.Expr(ast.Constant(value)):
+            return value is ...
+        case ast.Raise(ast.Name(name) | ast.Call(ast.Name(name))):
+            return name == "NotImplementedError"
+    return False
+
+
+def callee(node: ast.AST) -> str:
+    """`sum` for both `sum(...)` and `np.sum(...)`; empty for anything but a call."""
+    match node:
+        case ast.Call(ast.Name(name) | ast.Attribute(attr=name)):
+            return name
+    return ""
+
+
+def walk(node: ast.AST) -> Iterator[ast.AST]:
+    """The nodes that can affect a result: prints and annotations are left out."""
+    waiting = [node]
+    while waiting:
+        yield (node := waiting.pop())
+        if not isinstance(node, ast.Name | ast.Constant):
+            waiting += [
+                child
+                for child in ast.iter_child_nodes(node)
+                if type(child) is not ast.arg
+                and not (type(child) is ast.Call and callee(child) == "print")
+            ][::-1]
+
+
+def names(node: ast.AST, context: type = ast.Load) -> list[ast.Name]:
+    return [n for n in walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, context)]
+
+
+def outside_names(node: ast.stmt) -> list[ast.Name]:
+    """The names that a function reads without having set them."""
+    local = {name.id for name in names(node, ast.Store)}
+    local |= {arg.arg for arg in ast.walk(node) if isinstance(arg, ast.arg)}
+    return [name for name in names(node) if name.id not in local]
+
+
+def parameters(node: ast.AST) -> list[str]:
+    signature = next((n for n in ast.walk(node) if isinstance(n, ast.arguments)), None)
+    return [arg.arg for arg in signature.posonlyargs + signature.args] if signature else []
+
+
+def reached_from(subject: Subject, name: str) -> dict[str, Definition]:
+    """A function and all the learner's functions that it leads to."""
+    found: dict[str, Definition] = {}
+    waiting = [name]
+    for candidate in waiting:
+        if definition := subject.definition(candidate):
+            found[candidate] = definition
+            waiting += dict.fromkeys(n.id for n in names(definition.node) if n.id not in waiting)
+    return found
