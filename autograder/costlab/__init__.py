@@ -1,0 +1,5 @@
+"""Auto-graded exercises on cost functions for linear regression."""
+
+
+class CostlabError(Exception):
+    """A request that can't be carried out, with a message meant for the user."""

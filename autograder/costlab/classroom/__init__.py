@@ -1,0 +1,1 @@
+"""Grade a whole class: who sent what, and the grades, feedback and report that come out."""

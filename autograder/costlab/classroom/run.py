@@ -1,0 +1,108 @@
+"""Grade a class from start to finish."""
+
+import json
+import os
+import zlib
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from costlab_kit import wording
+
+from .. import results
+from ..authoring import Assignment
+from ..grading import Grader, new_seed
+from ..sandbox.processes import Confinement, SandboxFault
+from . import pages
+from .roster import Student, roster
+from .store import Store
+from .summary import Summary
+
+LONGEST_EXAMPLE = 1500  # characters of a student's function in the report
+
+
+class Graded(NamedTuple):
+    submission: results.Submission
+    page: bytes  # compressed, since every page waits in memory until all can be written
+    failed_code: dict[tuple[str, str], str]
+
+
+def grade_class(
+    assignment: Assignment,
+    paths: Sequence[Path],
+    out: Path,
+    seed: int | None = None,
+    jobs: int | None = None,
+    confinement: Confinement = "required",
+) -> Summary:
+    store = Store(out, assignment.name)
+    students = roster(paths, assignment.name, out)
+    seed = next(found for found in (seed, store.seed, new_seed()) if found is not None)
+    with Grader(assignment, seed, confinement) as grader:
+        # More jobs than cores, so that a hanging submission leaves no core to itself.
+        graded = _grade_all(grader, students, jobs or min(2 * (os.cpu_count() or 1), 16))
+    submissions = [one.submission for one in graded]
+    code = {key: source for one in graded for key, source in one.failed_code.items()}
+    summary = Summary(assignment, submissions, code)
+
+    def files() -> Iterator[tuple[str, bytes]]:
+        for one in graded:
+            yield str(one.submission.feedback), zlib.decompress(one.page)
+        yield "grades.csv", pages.grades(summary)
+        yield "report.html", pages.report(summary).encode()
+        yield (
+            "results.json",
+            json.dumps(results.document(assignment.name, seed, submissions)).encode(),
+        )
+
+    summary.set_aside = store.replace(files(), {student.id for student in students})
+    return summary
+
+
+def _grade_all(grader: Grader, students: Sequence[Student], jobs: int) -> list[Graded]:
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        futures = [pool.submit(partial(_grade, grader), student) for student in students]
+        with Progress(
+            *columns, console=console, transient=True, disable=not console.is_terminal
+        ) as bar:
+            for _ in bar.track(as_completed(futures), len(futures), description="Grading"):
+                if not grader.sandbox.working:
+                    raise SandboxFault(
+                        "The grader's own process was ended, so nothing was written."
+                    )
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+    return [future.result() for future in futures]
+
+
+def _grade(grader: Grader, student: Student) -> Graded:
+    submission, chosen = grader.grade(student.id, student.files)
+    if student.earlier and chosen and chosen.meant_for_other_than(grader.assignment):
+        note = f"The later `{chosen.name}` is for another assignment, so earlier work was graded."
+        submission, chosen = grader.grade(student.id, student.earlier)
+        submission.notes.append(note)
+    elif student.earlier:
+        earlier = wording.series(file.name for file in student.earlier)
+        submission.notes.append(f"The latest attempt counts, and not {earlier}.")
+    submission.name, submission.site_id, submission.late = (
+        student.name,
+        student.site_id,
+        student.late,
+    )
+    submission.notes += student.notes
+    submission.feedback = pages.feedback_name(student.id)
+    page = pages.feedback(grader.assignment, submission, chosen.work if chosen else None)
+    attempts, code = chosen.program.attempts() if chosen else {}, {}
+    for result in submission.exercises:
+        if result.status == "failed" and (found := attempts.get(result.name)):
+            lines = found.lines[found.node.lineno - 1 : found.node.end_lineno]
+            code[student.id, result.name] = "\n".join(lines)[:LONGEST_EXAMPLE]
+    return Graded(submission, zlib.compress(page.encode(), 1), code)

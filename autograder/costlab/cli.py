@@ -1,0 +1,138 @@
+"""The `costlab` command. Each command imports what it needs, so that `check` starts quickly."""
+
+import json
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from . import CostlabError, terminal, workspace
+from .authoring import assignment_named, task_named
+
+app = typer.Typer(
+    help="Auto-graded exercises on cost functions for linear regression.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+AssignmentName = Annotated[str, Argument(help="For example, absolute-error.")]
+ExerciseName = Annotated[str, Argument(help="A function's name, such as predict.")]
+Seed = Annotated[int | None, Option(help="Chooses the hidden inputs; random unless given.")]
+
+
+@contextmanager
+def clear_errors() -> Iterator[None]:
+    try:
+        yield
+    except CostlabError as error:
+        terminal.complain(str(error))
+        raise typer.Exit(2) from None
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        terminal.complain(f"{error.strerror or error}: `{error.filename or ''}`")
+        raise typer.Exit(2) from None
+    except ModuleNotFoundError as error:
+        if error.name not in ("nbgrader", "otter"):
+            raise
+        terminal.complain(
+            f"This needs the `{error.name}` extra. In costlab's source folder, run "
+            f'`pip install ".[{error.name}]"`.'
+        )
+        raise typer.Exit(2) from None
+
+
+@app.command()
+def start(
+    folder: Annotated[Path | None, Argument(metavar="[DIR]", help="Default: my-lessons.")] = None,
+    scripts: Annotated[bool, Option("--scripts", help="Python files, not notebooks.")] = False,
+    no_open: Annotated[bool, Option("--no-open", help="Don't open JupyterLab.")] = False,
+) -> None:
+    """Lay out the lessons and open the next one. Never overwrites your work."""
+    with clear_errors():
+        folder = folder or workspace.default_folder()
+        terminal.laid_out(folder, workspace.lay_out(folder, scripts), scripts)
+        if not (no_open or scripts) and sys.stdout.isatty():
+            workspace.open_next_lesson(folder)
+
+
+@app.command()
+def check(
+    path: Annotated[Path | None, Argument(help="A file or a workspace; default: here.")] = None,
+    watch: Annotated[bool, Option("--watch", help="Check again at every save.")] = False,
+    as_json: Annotated[bool, Option("--json", help="Print the results as JSON.")] = False,
+    seed: Annotated[int, Option(help="Chooses the hidden inputs.")] = 0,
+) -> None:
+    """Check your own work, with the verdicts that grading gives."""
+    with clear_errors(), workspace.Checker(path or workspace.default_folder(), seed) as checker:
+        for _ in checker.saves() if watch else [None]:
+            lessons = checker.check()
+            if as_json:
+                documents = [lesson.document(seed) for lesson in lessons]
+                print(json.dumps(documents if checker.path.is_dir() else documents[0]), flush=True)
+            else:
+                terminal.progress(lessons, watch)
+    raise typer.Exit(0 if all(lesson.finished for lesson in lessons) else 1)
+
+
+@app.command()
+def hint(exercise: ExerciseName) -> None:
+    """Show an exercise's next hint."""
+    with clear_errors():
+        terminal.say(workspace.next_hint(exercise))
+
+
+@app.command()
+def solution(exercise: ExerciseName) -> None:
+    """Show an exercise's reference answer."""
+    with clear_errors():
+        print(task_named(exercise)[1].solution)
+
+
+@app.command()
+def grade(
+    assignment: AssignmentName,
+    paths: Annotated[list[Path], Argument(help="Folders, files, or a course site's zip.")],
+    out: Annotated[Path, Option(help="The folder for the grades, report and feedback.")],
+    seed: Seed = None,
+    jobs: Annotated[int | None, Option(min=1, max=128, help="Submissions at a time.")] = None,
+    unconfined: Annotated[
+        bool, Option("--unconfined", help="Let students' code do anything that you can.")
+    ] = False,
+) -> None:
+    """Grade a class. A regrade into the same folder reuses its seed."""
+    from .classroom.run import grade_class
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with clear_errors():
+        chosen = assignment_named(assignment)
+        summary = grade_class(chosen, paths, out, seed, jobs, "off" if unconfined else "required")
+        terminal.class_summary(summary, out)
+
+
+@app.command()
+def nbgrader(folder: Annotated[Path, Argument(metavar="DIR")], seed: Seed = None) -> None:
+    """Make an nbgrader course, or add the assignments to an existing one."""
+    with clear_errors():
+        from .nbgrader.course import install
+
+        terminal.say(install(folder, seed))
+
+
+@app.command()
+def otter(
+    assignment: AssignmentName,
+    out: Annotated[Path, Option(help="The folder for autograder.zip and student/.")],
+    seed: Seed = None,
+) -> None:
+    """Write an Otter autograder for Gradescope, and the student's files."""
+    with clear_errors():
+        from .otter.bundle import write
+
+        terminal.say(write(assignment_named(assignment), out, seed))

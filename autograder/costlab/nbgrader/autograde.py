@@ -1,0 +1,172 @@
+"""`nbgrader autograde`, with our reader and confined judge in place of a kernel."""
+
+import shutil
+from fnmatch import fnmatchcase
+from glob import glob
+from pathlib import Path
+
+from nbconvert.preprocessors import ExecutePreprocessor
+from nbgrader.api import Gradebook
+from nbgrader.converters import Autograde, BaseConverter, NbGraderException
+from nbgrader.preprocessors import ClearOutput, OverwriteCells
+from nbgrader.utils import temp_attrs
+
+from .. import CostlabError, notebooks
+from ..grading import Grader
+from ..reader import Cell
+from ..results import Submission
+from . import gradebook, settings, source
+from .released import Released
+from .submitted import Submitted
+
+# These would run students' code, put the hidden tests back, or wipe the verdicts.
+LEFT_OUT = (ExecutePreprocessor, OverwriteCells, ClearOutput)
+
+
+def start(stock: Autograde) -> None:
+    """Stands in for `Autograde.start`. The assignment asked for may be a pattern."""
+    course = stock.coursedir
+    with Gradebook(course.db_url, course.course_id) as book:
+        is_ours = {
+            assignment.name: any(map(gradebook.exercises, assignment.notebooks))
+            for assignment in book.assignments
+            if fnmatchcase(assignment.name, course.assignment_id)
+        }
+    submitted = [name for name in is_ours if glob(stock._format_source(name, course.student_id))]
+    if not any(is_ours[name] for name in submitted):
+        BaseConverter.start(stock)
+        return
+    failures = []
+    for name in submitted:
+        with temp_attrs(course, assignment_id=name):
+            try:
+                if is_ours[name]:
+                    ConfinedAutograde(stock).start()
+                else:
+                    BaseConverter.start(stock)
+            except NbGraderException as failure:
+                failures.append(str(failure))
+            except CostlabError as refusal:
+                setting = f"set `c.Costlab.unconfined = True` in `{settings.FILE}`"
+                failures.append(str(refusal).replace("pass `--unconfined`", setting))
+                stock.log.error(failures[-1])
+    if failures:
+        raise NbGraderException("\n".join(failures))
+
+
+class ConfinedAutograde(Autograde):
+    """Grades one lesson. nbgrader's own loop calls the public methods, in the order they stand."""
+
+    def __init__(self, stock: Autograde) -> None:
+        super().__init__(stock.coursedir, parent=stock.parent, config=stock.config, log=stock.log)
+        for name, value in stock.trait_values(config=True).items():
+            if value is not None:  # the Formgrader sets some directly
+                setattr(self, name, value)
+        with self._gradebook() as book:
+            assignment = book.find_assignment(self.coursedir.assignment_id)
+            self._released = Released(self.coursedir, assignment)
+            self._to_retry = {one.student.id for one in gradebook.unscored(assignment)}
+        self._problems: dict[str, str] = {}
+
+    def start(self) -> None:
+        ours = settings.Costlab(config=self.config)
+        if ours.seed is None:
+            raise CostlabError(
+                f"`c.Costlab.seed` is not set, so nothing was graded. Does `{settings.FILE}` have "
+                "an error? If the line is gone, `costlab nbgrader` adds a new one."
+            )
+        lesson = self._released.lesson
+        with Grader(lesson, ours.seed, "off" if ours.unconfined else "required") as self._grader:
+            try:
+                BaseConverter.start(self)
+            finally:
+                for name in self._released.instructors_tests:
+                    self.log.warning(f"Your own tests in `{name}` are not run. Score it by hand.")
+                for student, problem in self._problems.items():
+                    self.log.error(_plain(f"No score for {student}: {problem}"))
+
+    def init_notebooks(self) -> None:
+        """Every folder is a submission, whatever its files are called."""
+        course = self.coursedir
+        if not fnmatchcase(self._released.name, course.notebook_id):
+            raise CostlabError(f"No notebooks were matched by `{course.notebook_id}`.")
+        folders = glob(self._format_source(course.assignment_id, course.student_id))
+        self.assignments = {one: [str(Path(one, self._released.path.name))] for one in folders}
+
+    def init_destination(self, assignment_id: str, student_id: str) -> bool:
+        """Work that has no score is tried again without `--force`."""
+        retry = student_id in self._to_retry or Submitted(self.coursedir, student_id).refusal()
+        with temp_attrs(self, force=self.force or bool(retry)):
+            return super().init_destination(assignment_id, student_id)
+
+    def init_assignment(self, assignment_id: str, student_id: str) -> None:
+        """Record the submission. Its files are not copied, as the Formgrader would serve them."""
+        submitted = Submitted(self.coursedir, student_id)
+        destination = self._format_dest(assignment_id, student_id)
+        ignore = shutil.ignore_patterns("*.ipynb", notebooks.KIT, *self.coursedir.ignore)
+        handouts = self._released.path.parent
+        shutil.copytree(handouts, destination, False, ignore, _copy, dirs_exist_ok=True)
+        for receipt in [] if submitted.refusal() else submitted.receipts():
+            _copy(receipt, Path(destination, receipt.name))
+        timestamp = self.coursedir.get_existing_timestamp(destination)
+        with self._gradebook() as book:
+            if self.create_student:
+                book.update_or_create_student(student_id)
+            when = {"timestamp": timestamp} if timestamp else {}
+            book.update_or_create_submission(assignment_id, student_id, **when)
+
+    def convert_single_notebook(self, notebook_filename: str) -> None:
+        resources = self.init_single_notebook_resources(notebook_filename)
+        submission, cells = self._grade(Submitted(self.coursedir, resources["nbgrader"]["student"]))
+        if submission.problem:
+            self._problems[submission.student] = submission.problem
+        for note in submission.notes:
+            self.log.warning(_plain(f"{submission.student}: {note}"))
+        notebook = self._released.graded(submission, cells)
+        self._init_preprocessors()
+        self.write_single_notebook(*self.exporter.from_notebook_node(notebook, resources))
+        if submission.problem or self._released.instructors_tests:
+            self._ask_for_a_person(submission)
+
+    def _grade(self, submitted: Submitted) -> tuple[Submission, list[Cell]]:
+        self.log.info(_plain(f"Autograding {submitted.folder}"))
+        if refusal := submitted.refusal():
+            return Submission(submitted.student, 0, problem=refusal), []
+        submission, chosen = self._grader.grade(submitted.student, submitted.work())
+        cells = chosen.work.cells if chosen else []
+        if any(source.ANY_HIDDEN.search(cell.source) for cell in cells):
+            submission.notes.append("This is a copy of the source notebook, not of the release.")
+        return submission, cells
+
+    def _init_preprocessors(self) -> None:
+        """The course's own steps save the scores and set late penalties."""
+        self.exporter._preprocessors = []
+        for step in [*self.sanitize_preprocessors, *self.autograde_preprocessors]:
+            self.exporter.register_preprocessor(step)
+        steps = self.exporter._preprocessors
+        self.exporter._preprocessors = [step for step in steps if not isinstance(step, LEFT_OUT)]
+
+    def _ask_for_a_person(self, submission: Submission) -> None:
+        """nbgrader has saved a zero for each cell that was not run."""
+        released, assignment = self._released, self.coursedir.assignment_id
+        judged = set() if submission.problem else set(released.exercises)
+        with self._gradebook() as book:
+            for name in [*released.instructors_tests, *released.exercises.keys() - judged]:
+                grade = book.find_grade(name, released.name, assignment, submission.student)
+                grade.needs_manual_grade = True
+                if name not in judged:
+                    grade.auto_score = None
+            book.db.commit()
+
+    def _gradebook(self) -> Gradebook:
+        return Gradebook(self.coursedir.db_url, self.coursedir.course_id)
+
+
+def _copy(original: str | Path, copy: str | Path) -> None:
+    Path(copy).unlink(missing_ok=True)  # an earlier run left it read-only
+    shutil.copyfile(original, copy)
+
+
+def _plain(text: str) -> str:
+    """A student's file name must not send control codes to the terminal."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)

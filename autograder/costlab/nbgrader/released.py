@@ -1,0 +1,83 @@
+"""A lesson as the instructor released it, with their wording, points and cells."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import nbformat
+from nbformat import NotebookNode, v4
+from nbgrader import api
+from nbgrader.coursedir import CourseDirectory
+
+from costlab_kit import notes
+from costlab_kit.model import ALL_RIGHT, Result
+
+from .. import CostlabError
+from ..authoring import task_named
+from ..reader import Cell
+from ..results import Submission
+from . import gradebook, source
+from .rebuild import rebuild
+
+NOT_RUN = "Not run: a person has to score this."
+
+
+class Released:
+    def __init__(self, course: CourseDirectory, assignment: api.Assignment) -> None:
+        if len(assignment.notebooks) > 1:
+            raise CostlabError(
+                f"`{assignment.name}` holds several notebooks, so nothing was graded. "
+                "Give each of costlab's lessons an assignment of its own."
+            )
+        [notebook] = assignment.notebooks
+        self.name: str = notebook.name
+        self.exercises = gradebook.exercises(notebook)
+        self.lesson, _ = task_named(next(iter(self.exercises.values())))
+        self.instructors_tests = [
+            name
+            for name, code in gradebook.test_cells(notebook).items()
+            if name not in self.exercises or source.has_other_code(code)
+        ]
+        folder = course.format_path(course.release_directory, ".", assignment.name)
+        self.path = Path(folder, f"{self.name}.ipynb")
+        if not self.path.is_file():
+            raise CostlabError(
+                f"`{self.path}` is missing, so nothing was graded. "
+                f"Run `nbgrader generate_assignment {assignment.name} --force`."
+            )
+        self._notebook = nbformat.read(self.path, 4)
+
+    def graded(self, submission: Submission, cells: Sequence[Cell]) -> NotebookNode:
+        """The student's work, with outputs from which nbgrader reads the judge's scores."""
+        remarks = list(submission.notes)
+        if submission.problem:
+            remarks.insert(0, f"NOT GRADED automatically. {submission.problem}")
+        elif submission.file != self.path.name:
+            remarks.insert(0, f"Graded from `{submission.file}`.")
+        notebook = rebuild(self._notebook, cells, remarks)
+        results = {result.name: result for result in submission.exercises}
+        for cell in notebook.cells:
+            name = cell.metadata.get("nbgrader", {}).get("grade_id")
+            if result := results.get(self.exercises.get(name, "")):
+                blames = any(f"`{kept}`" in result.message for kept in self.exercises.values())
+                if result.status == "passed" and not blames:  # it may call a dropped exercise
+                    result = replace(result, message=ALL_RIGHT)
+                cell.outputs = _verdict(result, float(cell.metadata.nbgrader.points))
+            elif name in self.exercises or name in self.instructors_tests:
+                # A test cell without output would get full marks.
+                cell.outputs = [v4.new_output("stream", name="stderr", text=NOT_RUN)]
+        return notebook
+
+
+def _verdict(result: Result, points: float) -> list[NotebookNode]:
+    """The diagnosis, then the number that nbgrader takes as the cell's score."""
+    mark, words, colour = notes.LOOKS[result.status]
+    page = (
+        f'<div class="tex2jax_ignore" style="border-left:4px solid {colour};padding:6px 12px">'
+        f"<b>{mark} {result.name}: {words}</b><br>{notes.markup(result.message)}</div>"
+    )
+    earned = points * (result.points / result.max_points)
+    return [
+        v4.new_output("display_data", {"text/html": page, "text/plain": result.message}),
+        v4.new_output("execute_result", {"text/plain": repr(earned)}),
+    ]

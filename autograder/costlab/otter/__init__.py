@@ -1,0 +1,1 @@
+"""Otter and Gradescope in front of our judge."""

@@ -1,0 +1,1 @@
+"""Run learners' code in other processes, confined and within limits."""

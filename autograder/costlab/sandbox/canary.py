@@ -1,0 +1,55 @@
+"""Prove the confinement before trusting it, with a submission that tries each forbidden thing."""
+
+import marshal
+import os
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+import costlab_lessons
+
+from ..program import Program
+from ..reader import read
+from .processes import NotConfined, Sandbox, SandboxFault
+from .remote import Job, Remote
+
+CANARY = b"""
+import os, socket
+
+def attempt(code):
+    try:
+        exec(code)
+    except OSError:
+        return 0
+    return 1
+"""
+# Without these a right answer could fail, and the refusals below would prove nothing.
+NEEDED = "import scipy, statistics; open(scipy.__file__).close()"
+
+
+def prove(sandbox: Sandbox, network: bool = True) -> None:
+    """Raise unless each attempt is refused. Only seccomp can close the `network`."""
+    with tempfile.TemporaryDirectory() as folder:
+        private = Path(folder, "private")
+        private.touch()
+        forbidden = {
+            "read the solutions": f"open({costlab_lessons.__file__!r}).close()",
+            "read your files": f"open({str(private)!r}).close()",
+            "write files": f"open({str(private)!r}, 'w').close()",
+            "signal the grader": f"os.kill({os.getpid()}, 0)",
+        }
+        if network:
+            forbidden["use the network"] = "socket.socket().close()"
+        forbidden["start processes"] = "os.fork() or os._exit(0)"
+        nothing = marshal.dumps(compile("", "", "exec"))
+        job = Job(sandbox, Program.of(read(CANARY)), [], nothing, lambda name: nothing)
+        with closing(Remote(job)) as canary:
+            needed, *outcomes = canary.run("attempt", [(c,) for c in (NEEDED, *forbidden.values())])
+    if needed.numbers != [1] or len(outcomes) < len(forbidden):
+        raise SandboxFault(
+            "Confined code can't read Python's own libraries, so nothing was graded."
+        )
+    if escaped := [
+        what for what, got in zip(forbidden, outcomes, strict=True) if got.numbers != [0]
+    ]:
+        raise NotConfined(f"a test submission could still {', '.join(escaped)}")

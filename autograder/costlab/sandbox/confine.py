@@ -1,0 +1,153 @@
+"""Linux confinement: Landlock for files, seccomp for the rest, and a cap on memory."""
+
+import ctypes
+import errno
+import os
+import resource
+import signal
+import struct
+import sys
+import sysconfig
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import numpy
+import scipy
+
+from . import jail
+
+MEMORY = 768 * 2**20  # above what Python and NumPy already use; importing SciPy needs 512 MB
+
+# Enough to compute, to import and to talk over the socket that is already open.
+SYSTEM_CALLS = """
+    read pread64 readv write writev lseek close fstat stat lstat newfstatat statx access faccessat
+    faccessat2 readlink readlinkat getdents64 getcwd mmap munmap mremap mprotect madvise brk mbind
+    futex rseq set_robust_list rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall
+    clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage
+    getrandom getpid getppid gettid getuid geteuid getgid getegid getrlimit uname sysinfo
+    sched_yield sched_getaffinity exit exit_group
+"""
+PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 22, 38
+SECCOMP_MODE_FILTER = 2
+CLONE_THREAD = 0x10000
+CAPABILITY_VERSION_3, CAP_DAC_READ_SEARCH = 0x20080522, 1 << 2
+
+libc = ctypes.CDLL(None, use_errno=True)
+
+
+class FilterProgram(ctypes.Structure):
+    _fields_ = [("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p)]
+
+
+def prepare(confinement: str, at_exit: ExitStack) -> Callable[[], None]:
+    """Do in the template what can be inherited, and return what each child has left to do."""
+    if confinement == "unprivileged":
+        new_root = Path(at_exit.enter_context(tempfile.TemporaryDirectory()))
+        jail.furnish(new_root, _python_libraries())
+    pages = int(Path("/proc/self/statm").read_text().split()[0])
+    address_space = pages * resource.getpagesize() + MEMORY
+    inherited = resource.getrlimit(resource.RLIMIT_AS)[1]
+    if inherited != resource.RLIM_INFINITY:
+        address_space = min(address_space, inherited)
+    program = None
+    if confinement != "off":
+        with suppress(*([] if confinement == "required" else [Exception])):
+            program = _seccomp_program()
+            if confinement != "unprivileged":
+                _restrict_files()
+                _drop_capabilities()
+
+    def confine_child() -> None:
+        resource.setrlimit(resource.RLIMIT_AS, (address_space, address_space))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        if confinement == "unprivileged":
+            jail.enter(new_root, has_seccomp=program is not None)
+        _prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+        if confinement != "off":
+            _prctl(PR_SET_NO_NEW_PRIVS, 1)
+        if program:
+            _prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.addressof(program))
+
+    return confine_child
+
+
+def _prctl(option: int, first: int, second: int = 0) -> None:
+    if libc.prctl(option, *map(ctypes.c_ulong, (first, second, 0, 0))):
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+
+
+def _seccomp_program() -> FilterProgram:
+    """The allow-list, compiled once: compiling it in each child would take most of its life."""
+    import fcntl
+
+    import pyseccomp as seccomp
+
+    if seccomp.get_api() < 2:
+        raise OSError("this kernel has no seccomp filters")
+    rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+    for name in SYSTEM_CALLS.split():
+        with suppress(OSError):  # a call that this libseccomp is too old to know stays refused
+            rules.add_rule(seccomp.ALLOW, name)
+    # Landlock's first version doesn't cover truncating, so opening is limited here too.
+    writing = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
+    rules.add_rule(seccomp.ALLOW, "openat", seccomp.Arg(2, seccomp.MASKED_EQ, writing, 0))
+    # SciPy's solver starts threads on a large machine. Without clone3, libc falls back on clone.
+    thread = seccomp.Arg(0, seccomp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD)
+    rules.add_rule(seccomp.ALLOW, "clone", thread)
+    rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
+    rules.add_rule(seccomp.ALLOW, "prlimit64", seccomp.Arg(2, seccomp.EQ, 0))
+    # Other uses of fcntl and ioctl can have a signal sent to another process.
+    for command in fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL:
+        rules.add_rule(seccomp.ALLOW, "fcntl", seccomp.Arg(1, seccomp.EQ, command))
+    rules.add_rule(seccomp.ERRNO(errno.ENOTTY), "ioctl")
+    with tempfile.TemporaryFile() as exported:
+        rules.export_bpf(exported)
+        exported.seek(0)
+        instructions = exported.read()
+    return FilterProgram(len(instructions) // 8, instructions)
+
+
+def _restrict_files() -> None:
+    from landlock import FSAccess, Ruleset
+
+    ctypes.set_errno(0)  # the library mistakes an earlier call's errno for its own
+    ruleset = Ruleset()
+    for path in _readable():
+        listable = FSAccess.READ_DIR if path.is_dir() else FSAccess(0)
+        ruleset.allow(path, rules=FSAccess.READ_FILE | listable)
+    ruleset.allow(sysconfig.get_path("stdlib"), rules=FSAccess.READ_DIR)
+    ruleset.apply()
+    os.close(ruleset._fd)
+
+
+def _python_libraries() -> Iterator[Path]:
+    """The standard library, NumPy and SciPy, but no other package."""
+    for package in (Path(numpy.__path__[0]), Path(scipy.__path__[0])):
+        yield from (path for path in (package, package.with_suffix(".libs")) if path.exists())
+    stdlib = Path(sysconfig.get_path("stdlib"))
+    yield from (path for path in stdlib.iterdir() if not path.name.endswith("-packages"))
+
+
+def _readable() -> Iterator[Path]:
+    """Python's libraries, and the shared libraries that they load."""
+    yield from _python_libraries()
+    folders = [
+        Path(sys.base_prefix, "lib"),
+        *map(Path, ("/lib", "/lib64", "/usr/lib", "/usr/lib64")),
+    ]
+    for folder in {folder.resolve() for folder in folders}:
+        for pattern in ("*.so*", "*-linux-*", "flexiblas"):
+            yield from (path for path in folder.glob(pattern) if path.exists())
+    yield from Path("/etc").glob("ld.so.cache")
+
+
+def _drop_capabilities() -> None:
+    """Root keeps only its right to read, within Landlock's rules: Python may be another user's."""
+    header = ctypes.create_string_buffer(struct.pack("Ii", CAPABILITY_VERSION_3, 0))
+    held = ctypes.create_string_buffer(24)
+    libc.capget(header, held)
+    kept = struct.unpack_from("I", held)[0] & CAP_DAC_READ_SEARCH
+    if libc.capset(header, struct.pack("6I", kept, kept, 0, 0, 0, 0)):
+        raise OSError(ctypes.get_errno(), "could not drop capabilities")

@@ -1,0 +1,71 @@
+"""The process that holds one learner's code. It gets inputs, and never an expected result."""
+
+import os
+import pickle
+import random
+import sys
+import time
+from collections.abc import Callable
+from typing import IO
+
+import msgspec
+import numpy as np
+
+from costlab_kit import calling
+from costlab_kit.libraries import ALLOWED
+from costlab_kit.watchdog import watchdog
+
+from . import wire
+from .namespace import Load, Namespace
+
+
+class NoOtherLibraries:
+    """An import hook: NumPy and SciPy use some libraries if present, and confinement hides them."""
+
+    @staticmethod
+    def find_spec(name: str, path: object = None, target: object = None) -> None:
+        if path is None and name not in ALLOWED and not name.startswith("_"):
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+
+
+def prepare() -> None:
+    """Make every worker start alike, whatever the machine and whoever came before."""
+    os.environ.clear()
+    os.environ |= {"OPENBLAS_NUM_THREADS": "1", "PYTHONBREAKPOINT": "0"}
+    time.sleep = lambda seconds: None  # a pause changes no result
+    np.random.seed(0)
+    sys.meta_path.insert(0, NoOtherLibraries)
+
+
+def serve(requests: IO[bytes], replies: IO[bytes], confine: Callable[[], None]) -> None:
+    def reply(message: object) -> None:
+        wire.send(replies, msgspec.msgpack.encode(message))
+
+    random.seed(0)
+    watchdog.start(use_signals=sys.platform == "linux")
+    confine()
+    reply(os.getpid())
+    load: Load = pickle.loads(wire.receive(requests))
+    namespace = Namespace(load)
+    namespace.fill(announce=reply)
+    reply(namespace.origins)
+    while True:
+        name, calls, patch = pickle.loads(wire.receive(requests))
+        reply(calling.run(namespace.names, name, calls, patch))
+
+
+def main() -> None:
+    """Serve over standard input and output, where workers can't be forked."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    nothing = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nothing, 0)
+    os.dup2(nothing, 1)
+    prepare()
+    try:
+        serve(requests, replies, confine=lambda: None)
+    finally:
+        os._exit(1)
+
+
+if __name__ == "__main__":
+    main()
