@@ -1,0 +1,52 @@
+"""Time the learner's two checks: the notebook's on every sample answer, and `costlab check`.
+
+Run `python benchmarks/checks.py`.
+"""
+
+import statistics
+import tempfile
+import time
+from contextlib import redirect_stdout
+from io import StringIO
+from pathlib import Path
+
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+from costlab.authoring import assignments
+from costlab_kit import Lesson
+from mixed_class import ANSWERS, ROOT
+from timing import seconds
+
+
+def notebook_check(shell: InteractiveShell, answer: dict[str, str]) -> float:
+    """Milliseconds, with the other exercises solved and SciPy already imported."""
+    assignment = assignments()[answer["assignment"]]
+    shell.reset()
+    with redirect_stdout(StringIO()):
+        for cell in assignment.set_up, *(t.solution for t in assignment.tasks), answer["code"]:
+            shell.run_cell(cell, store_history=True)
+        lesson, began = Lesson(assignment.name, shell.user_ns), time.perf_counter()
+        lesson.check(answer["exercise"])
+    return 1000 * (time.perf_counter() - began)
+
+
+def main(scratch: Path) -> None:
+    import scipy.optimize  # noqa: F401
+
+    shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
+    for name, assignment in assignments().items():
+        times = [notebook_check(shell, a) for a in ANSWERS if a["assignment"] == name]
+        solved = (ROOT / "assignments" / f"{name}.py").read_text("utf-8")
+        file = scratch / f"{name}.py"
+        file.write_text("\n".join([solved, *(t.solution for t in assignment.tasks)]), "utf-8")
+        command = [seconds("costlab", "check", file) for _ in range(9)]
+        print(
+            f"{name:16} lesson.check: median {statistics.median(times):.0f} ms, worst "
+            f"{max(times):.0f} ms; costlab check: median {statistics.median(command):.2f} s"
+        )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as temporary:
+        main(Path(temporary))

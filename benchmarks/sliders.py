@@ -1,0 +1,53 @@
+"""Time each slider, from a change of its value to the new frame in the image widget.
+
+Run `python benchmarks/sliders.py`. It exits 1 if a median is over its budget.
+"""
+
+import statistics
+import sys
+import time
+from importlib import import_module
+
+import ipywidgets
+import numpy as np
+
+from costlab_kit import Lesson, picture
+from costlab_kit.drawing import LiveView
+
+ASSIGNMENTS = ["absolute-error", "squared-error", "best-line"]
+MOVES = 40
+
+
+def solved(assignment: str) -> Lesson:
+    answers = import_module(f"costlab_lessons.{assignment.replace('-', '_')}.answers")
+    return Lesson(assignment, vars(answers))
+
+
+def milliseconds_per_move(slider: ipywidgets.ValueWidget) -> list[float]:
+    """Sweep the whole range, and put the slider back."""
+    start, times = slider.value, []
+    for value in np.linspace(slider.min, slider.max, MOVES):
+        before, began = slider.value, time.perf_counter()
+        slider.value = value
+        if slider.value != before:
+            times.append(1000 * (time.perf_counter() - began))
+    slider.value = start
+    return times
+
+
+def main() -> int:
+    over_budget = False
+    print(f"{'picture':12}{'slider':18}{'median':>8}{'worst':>8}{'budget':>8}  (ms)")
+    for lesson in map(solved, ASSIGNMENTS):
+        for name, declared in picture.load(lesson.package).items():
+            budget = 150 if name == "bowl" else 60
+            for slider in LiveView(lesson, declared).sliders:
+                times = milliseconds_per_move(slider)
+                median = statistics.median(times)
+                over_budget |= median > budget
+                print(f"{name:12}{slider.description:18}{median:8.0f}{max(times):8.0f}{budget:8}")
+    return int(over_budget)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
