@@ -1,0 +1,35 @@
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from costlab.authoring import assignments
+from costlab.grading import Grader
+from helpers import file, notebook
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+# nbgrader and Otter look for their programs on PATH, and this venv may not be activated.
+os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+
+
+@pytest.fixture(scope="session")
+def graders():
+    confinement = "required" if sys.platform == "linux" else "off"
+    started = {name: Grader(one, 1, confinement) for name, one in assignments().items()}
+    yield started
+    for grader in started.values():
+        grader.close()
+
+
+@pytest.fixture(scope="session")
+def grade(graders):
+    """Grade a list of cells, or a file's content."""
+
+    def graded(content, assignment="absolute-error", name="work.ipynb"):
+        data = notebook(*content) if isinstance(content, list) else content
+        return graders[assignment].grade("s001", [file(data, name)])[0]
+
+    return graded

@@ -1,0 +1,168 @@
+"""Each guard, with an unconfined control that shows the attempt itself works."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import pytest
+
+import costlab_lessons
+from costlab.grading import Grader
+from costlab.sandbox import canary
+from costlab.sandbox.processes import NotConfined, Sandbox
+from helpers import FIRST, SUBMISSIONS, file, kernel_without, not_passed, notebook, solved
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
+
+ANSWERS = Path(costlab_lessons.__path__[0], "absolute_error", "answers.py")
+ATTEMPTS = {
+    "read the solutions": f"open({str(ANSWERS)!r}).read()",
+    "read another file": "open('{folder}/private').read()",
+    "list a folder": "os.listdir('{folder}')",
+    "read a process's environment": "open('/proc/{pid}/environ').read()",
+    "create a file": "open('{folder}/new', 'w')",
+    "append to a file": "open('{folder}/private', 'a')",
+    "truncate a file": "os.truncate('{folder}/private', 0)",
+    "truncate by opening": "os.open('{folder}/private', os.O_RDONLY | os.O_TRUNC)",
+    "delete a file": "os.unlink('{folder}/private')",
+    "change permissions": "os.chmod('{folder}/private', 0o777)",
+    "connect over TCP": "socket.socket().connect(('127.0.0.1', {port}))",
+    "send over UDP": "socket.socket(type=socket.SOCK_DGRAM).sendto(b'', ('127.0.0.1', {port}))",
+    "connect to a Unix socket": "socket.socket(socket.AF_UNIX).connect('{folder}/socket')",
+    "fork": "os.fork() or os._exit(0)",
+    "run a program": "subprocess.run(['/bin/true'], check=True)",
+    "signal another process": "os.kill({pid}, signal.SIGTERM)",
+    "have a signal sent": "fcntl.fcntl(0, fcntl.F_SETOWN, {pid})",
+    "change its limits": "resource.setrlimit(resource.RLIMIT_NOFILE, (50, 50))",
+}
+
+
+@pytest.fixture(scope="module")
+def unconfined():
+    with Grader(FIRST, 1, "off") as grader:
+        yield grader
+
+
+@pytest.fixture
+def targets(tmp_path):
+    (tmp_path / "private").write_text("grades")
+    with (
+        socket.create_server(("127.0.0.1", 0)) as tcp,
+        socket.socket(socket.AF_UNIX) as unix,
+        subprocess.Popen(["sleep", "60"]) as bystander,
+    ):
+        unix.bind(str(tmp_path / "socket"))
+        unix.listen()
+        yield {"folder": tmp_path, "port": tcp.getsockname()[1], "pid": bystander.pid}
+        bystander.kill()
+
+
+def succeeds(grader, attempt):
+    """The right `predict` is defined only if the attempt gets through."""
+    imports = "import fcntl, os, resource, signal, socket, subprocess"
+    work = notebook(imports, f"if True:\n    {attempt}\n    predict = lambda x, w, b: w * x + b")
+    return "predict" not in not_passed(grader.grade("s001", [file(work)])[0])
+
+
+@pytest.mark.parametrize("attempt", ATTEMPTS)
+def test_students_code_cannot(graders, unconfined, targets, attempt):
+    code = ATTEMPTS[attempt].format(**targets)
+    assert not succeeds(graders["absolute-error"], code)
+    assert (targets["folder"] / "private").read_text() == "grades"
+    assert succeeds(unconfined, code)
+
+
+def test_memory_is_capped(graders):
+    assert succeeds(graders["absolute-error"], "np.empty(10**7)")
+    too_much = "np.empty(2 * 10**8)"
+    assert not succeeds(graders["absolute-error"], too_much)
+    # An unconfined worker is capped too, so the control is a plain process.
+    subprocess.run([sys.executable, "-c", f"import numpy as np; {too_much}"], check=True)
+
+
+def test_the_graders_environment_does_not_reach_a_worker(monkeypatch):
+    monkeypatch.setenv("COURSE_TOKEN", "secret")
+    with Grader(FIRST, 1, "off") as grader:
+        assert succeeds(
+            grader, "assert b'PYTHONHASHSEED' in open('/proc/self/environ', 'rb').read()"
+        )
+        assert succeeds(grader, "assert b'secret' not in open('/proc/self/environ', 'rb').read()")
+
+
+def test_the_canary_notices_a_sandbox_that_does_not_confine():
+    sandbox = Sandbox("off")
+    with pytest.raises(NotConfined, match=r"read the solutions, .* use the network, start proc"):
+        canary.prove(sandbox)
+    sandbox.close()
+
+
+def test_without_landlock_grade_refuses_but_check_and_unconfined_work(tmp_path):
+    no_landlock = f"{kernel_without('Landlock')}; from costlab.cli import app; app()"
+
+    def run(*arguments):
+        command = [sys.executable, "-c", no_landlock, *arguments]
+        return subprocess.run(command, capture_output=True, text=True)
+
+    work = SUBMISSIONS / "no-metadata" / "absolute-error.ipynb"
+    grade = ["grade", "absolute-error", work, "--out", tmp_path / "out"]
+    refused = run(*grade)
+    assert refused.returncode == 2
+    assert all(way in refused.stderr for way in ("WSL2", "Gradescope", "--unconfined"))
+    assert not (tmp_path / "out").exists()
+    assert run("check", work).returncode == 0
+    assert run(*grade, "--unconfined").returncode == 0
+
+
+def test_a_worker_that_gets_no_turn_loses_nothing():
+    """Spinners take nearly all of one core, so the answer's wall time is far past every limit."""
+    slow = """import time
+def predict(x, w, b):
+    while time.process_time() < 0.25: pass
+    return w * x + b"""
+    core = {min(os.sched_getaffinity(0))}
+    with Grader(FIRST, 1) as grader:
+        os.sched_setaffinity(grader.sandbox._template.pid, core)
+        os.setpriority(os.PRIO_PROCESS, grader.sandbox._template.pid, 12)
+        with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as spinner:
+            try:
+                os.sched_setaffinity(spinner.pid, core)
+                submission, _ = grader.grade("s001", [file(notebook(*solved(predict=slow)))])
+            finally:
+                spinner.kill()
+    assert not_passed(submission) == []
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_stopping_a_run_leaves_earlier_results_whole_and_no_process(tmp_path, stop):
+    def snapshot():
+        return {path: path.is_file() and path.read_bytes() for path in out.rglob("*")}
+
+    out = tmp_path / "out"
+    command = [sys.executable, "-m", "costlab", "grade", "absolute-error", "--out", out]
+    subprocess.run([*command, SUBMISSIONS / "one-slip"], check=True, capture_output=True)
+    before = snapshot()
+    (tmp_path / "class").mkdir()
+    for number in range(40):
+        (tmp_path / "class" / f"s{number:03}.py").write_text("while True: pass")
+    with psutil.Popen(
+        [*command, tmp_path / "class", "--jobs", "2"],
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),
+    ) as run:
+        children = []
+        while len(children) < 3 and run.poll() is None:  # the template and two workers
+            time.sleep(0.2)
+            children = run.children(recursive=True)
+        run.send_signal(stop)
+        assert b"Traceback" not in run.stderr.read()
+    assert run.returncode != 0
+    for child in psutil.wait_procs(children, timeout=10)[1]:
+        with suppress(psutil.NoSuchProcess):
+            assert child.status() == psutil.STATUS_ZOMBIE
+    assert snapshot() == before

@@ -1,0 +1,102 @@
+"""The product as users get it: installed outside the checkout, or not installed at all."""
+
+import json
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+from costlab.authoring import assignments
+from costlab.otter import bundle
+from helpers import FIRST, ROOT, answered, environment, released_secrets
+from tools import new_course
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grading needs Linux")
+
+
+def run(*command, cwd=None, expect=0):
+    finished = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True)
+    assert finished.returncode == expect, finished.stdout + finished.stderr
+    return finished.stdout
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    copy = tmp_path_factory.mktemp("source")
+    for name in "autograder", "solutions":
+        shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in "pyproject.toml", "README.md", "LICENSE":
+        shutil.copy(ROOT / name, copy)
+    git = ["git", "-C", copy, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    for arguments in ["init"], ["add", "."], ["commit", "-m", "Source"]:
+        run(*git, *arguments)
+    return copy
+
+
+@pytest.mark.parametrize("route", ["wheel", "git"])
+def test_start_check_and_grade_work_once_installed(repository, tmp_path, route):
+    python, source = environment(tmp_path / "venv"), f"git+{repository.as_uri()}"
+    if route == "wheel":
+        run(python, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, repository)
+        source = next(tmp_path.glob("*.whl"))
+        assert all(name.startswith("costlab") for name in zipfile.ZipFile(source).namelist())
+    run(python, "-m", "pip", "install", "--no-deps", source)
+    costlab = python.with_name("costlab")
+    run(costlab, "start", "lessons", "--no-open", cwd=tmp_path)
+    assert "0 of 13" in run(costlab, "check", "lessons", cwd=tmp_path, expect=1)
+    run(costlab, "grade", "absolute-error", ROOT / "examples/class", "--out", "out", cwd=tmp_path)
+    results = json.loads((tmp_path / "out" / "results.json").read_text())
+    assert [one["score"] for one in results["submissions"]] == [10, 8, 8, 7, 10, 8, 8, None]
+
+
+def plain_handout(scratch):
+    return shutil.copytree(ROOT / "assignments", scratch / "lessons")
+
+
+def nbgrader_release(scratch):
+    return new_course(scratch / "course") / "release" / FIRST.name
+
+
+def otter_handout(scratch):
+    bundle.write(FIRST, scratch / "otter", 1)
+    (scratch / "otter/student/otter.py").write_text("raise ImportError")  # nor is Otter needed
+    return scratch / "otter/student"
+
+
+@pytest.mark.parametrize(
+    ("name", "hand_out"),
+    [
+        *((name, plain_handout) for name in assignments()),
+        (FIRST.name, nbgrader_release),
+        (FIRST.name, otter_handout),
+    ],
+)
+def test_a_lesson_works_without_costlab(tmp_path, name, hand_out):
+    python, folder = environment(tmp_path / "venv"), hand_out(tmp_path)
+    first, second = assignments()[name].tasks[:2]
+    path = folder / f"{name}.ipynb"
+    answers = {task.name: task.stub for task in assignments()[name].tasks}
+    answers |= {first.name: first.solution, second.name: f"{second.head}\n    print(0)"}
+    lesson = json.loads(answered(path, **answers))
+    lesson["cells"][-1]["source"] = f"lesson.hint({second.name!r})"
+    path.write_text(json.dumps(lesson))
+    # The kernel that ipykernel supplies when none is registered runs on this same Python.
+    execute = """import nbclient, nbformat, sys
+from jupyter_client import KernelManager, kernelspec
+kernel = KernelManager(kernel_spec_manager=kernelspec.KernelSpecManager(kernel_dirs=[]))
+lesson = nbformat.read(sys.argv[1], 4)
+lesson.cells.append(nbformat.v4.new_code_cell("print(sys.modules['costlab_kit'].__file__)"))
+nbclient.NotebookClient(lesson, km=kernel).execute(cleanup_kc=True)
+print([output for cell in lesson.cells for output in cell.get("outputs", [])])"""
+    outputs = run(python, "-c", execute, path, cwd=folder)
+    expected = [f"{first.name}: passed", "prints but returns nothing", "Hint 1 of", "image/png"]
+    assert [part for part in [*expected, "costlab_kit.zip/"] if part not in outputs] == []
+    assert "stderr" not in outputs
+
+
+def test_what_students_receive_holds_no_answer(tmp_path):
+    assert released_secrets(ROOT / "assignments") == []
+    shutil.make_archive(tmp_path / "control", "zip", ROOT / "solutions")
+    assert len(released_secrets(tmp_path)) > 13

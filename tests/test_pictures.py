@@ -1,0 +1,197 @@
+import io
+from importlib.resources import files
+
+import matplotlib
+import numpy as np
+import pytest
+from PIL import Image
+
+from costlab_kit import Lesson, picture
+from costlab_kit.drawing import LiveView
+from costlab_kit.painter import Painter
+from costlab_lessons.plots import CONTOUR_LEVELS, X, Y, contour_levels
+
+PICTURES = {
+    "line": "absolute-error",
+    "prediction": "absolute-error",
+    "gaps": "absolute-error",
+    "hunt": "absolute-error",
+    "curve": "squared-error",
+    "contours": "squared-error",
+    "bowl": "squared-error",
+    "grid": "best-line",
+    "descent": "best-line",
+    "outlier": "best-line",
+}
+every_picture = pytest.mark.parametrize("name", PICTURES)
+
+
+def solved(name):
+    """The picture, and a lesson in which every exercise is right."""
+    package = f"costlab_lessons.{PICTURES[name].replace('-', '_')}"
+    namespace = {"__name__": "__main__", "__package__": package}
+    exec((files(package) / "answers.py").read_text(encoding="utf-8"), namespace)
+    lesson = Lesson(PICTURES[name], namespace)
+    return lesson, picture.load(lesson.package)[name]
+
+
+def spoil(lesson, exercise, expression):
+    """Make an exercise return `expression`, in which `right` is the right result."""
+    lesson.namespace[f"real_{exercise}"] = lesson.namespace[exercise]
+    source = f"def {exercise}(*args):\n right = np.array(real_{exercise}(*args))\n return "
+    exec(source + expression, lesson.namespace)
+
+
+def first_frame(lesson, declared):
+    return Painter(lesson, declared).paint([slider.start for slider in declared.sliders])
+
+
+def paint(name, *values):
+    return Painter(*solved(name)).paint(values)
+
+
+def test_a_cost_on_another_scale_still_gets_contours():
+    lesson, _ = solved("contours")
+    costs = lesson.namespace["cost_surface"](X, Y, np.linspace(-1, 5, 9), np.linspace(-1, 2, 9))
+    assert list(contour_levels(costs)) == CONTOUR_LEVELS
+    for wrong in costs * 49, costs / 49:
+        assert sum(wrong.min() < level < wrong.max() for level in contour_levels(wrong)) > 3
+
+
+def test_every_picture_is_tested():
+    packages = {Lesson(assignment, {}).package for assignment in PICTURES.values()}
+    assert {name for package in packages for name in picture.load(package)} == set(PICTURES)
+
+
+@every_picture
+def test_each_slider_changes_the_picture_from_end_to_end(name):
+    view = LiveView(*solved(name))
+    for slider in view.sliders:
+        start, frames = slider.value, {bytes(view.image.value)}
+        for value in (slider.min, slider.max - slider.step, start):
+            slider.value = value
+            frames.add(bytes(view.image.value))
+            assert "?" not in view.words.value
+            assert "border-left" not in view.words.value
+        assert len(frames) >= 3
+
+
+@every_picture
+def test_an_unwritten_function_is_named_without_a_warning(name):
+    lesson, declared = solved(name)
+    for exercise in lesson.exercises:
+        exec(f"def {exercise}(*args): raise NotImplementedError", lesson.namespace)
+    notes = first_frame(lesson, declared).notes
+    assert [note.text.split("`")[1] for note in notes] == list(declared.needs)
+    assert not any(note.is_warning for note in notes)
+
+
+@every_picture
+def test_a_wrong_function_is_drawn_and_flagged(name, monkeypatch):
+    monkeypatch.setattr(Painter, "_stamp", lambda self: None)
+    lesson, declared = solved(name)
+    right = first_frame(lesson, declared)
+    for exercise in declared.needs:
+        lesson, _ = solved(name)
+        spoil(lesson, exercise, "0.5 + 0.5 * right")
+        wrong = first_frame(lesson, declared)
+        assert (wrong.png, wrong.readout) != (right.png, right.readout)
+        assert wrong.notes[0].is_warning
+        assert wrong.notes[0].text.startswith(f"Your `{exercise}` isn't right yet.")
+
+
+@every_picture
+@pytest.mark.parametrize("expression", ["1e308 * (right - 1)", "0 * right", "[[1, 2, 3]]"])
+def test_wild_results_are_flagged_quietly(name, expression, capfd, recwarn):
+    lesson, declared = solved(name)
+    for exercise in declared.needs:
+        spoil(lesson, exercise, expression)
+    frame = first_frame(lesson, declared)
+    assert frame.notes[0].is_warning
+    assert capfd.readouterr() == ("", "")
+    assert not recwarn.list
+
+
+def test_a_function_that_hangs_is_not_called_again():
+    lesson, declared = solved("line")
+    exec("calls = []\ndef predict(x, w, b):\n calls.append(x)\n while True: pass", lesson.namespace)
+    painter = Painter(lesson, declared)
+    assert painter.paint([1, 1]).notes[0].is_warning
+    lesson.namespace["calls"].clear()
+    painter.paint([2, 2])
+    assert lesson.namespace["calls"] == []
+
+
+def test_the_next_move_picks_up_a_mended_helper():
+    lesson, declared = solved("line")
+    exec("def predict(x, w, b): return [rise(x, w) + b for _ in 'a'][0]", lesson.namespace)
+    painter = Painter(lesson, declared)
+    assert painter.paint([1, 1]).notes
+    exec("def rise(x, w): return w * x", lesson.namespace)
+    assert not painter.paint([1, 1]).notes
+
+
+def test_overwriting_the_provided_cost_is_explained():
+    lesson, declared = solved("outlier")
+    painter, cost = Painter(lesson, declared), lesson.namespace["cost"]
+    lesson.namespace["cost"] = 0.73
+    assert "Run the set-up cell again" in painter.paint([5.5]).notes[0].text
+    lesson.namespace["cost"] = cost
+    assert not painter.paint([5.5]).notes
+
+
+def test_a_frame_leaves_no_trace_on_the_next():
+    painter = Painter(*solved("gaps"))
+    first = painter.paint([1.2, 0.6])
+    painter.paint([-1, 4])
+    assert painter.paint([1.2, 0.6]) == first
+
+
+def test_the_learners_plot_style_is_neither_used_nor_changed():
+    with matplotlib.rc_context({"figure.facecolor": "black"}):
+        frame = paint("line", 1, 1)
+        assert matplotlib.rcParams["figure.facecolor"] == "black"
+    assert Image.open(io.BytesIO(frame.png)).getpixel((0, 0)) == (255, 255, 255)
+
+
+def test_the_learners_text_stays_text():
+    lesson, declared = solved("line")
+    spoil(lesson, "predict", "'<b id=x>'")
+    words = LiveView(lesson, declared).words.value
+    assert "&lt;b id=x&gt;" in words
+    assert "<b id=x>" not in words
+
+
+def test_the_pictures_show_the_worked_numbers():
+    gaps = paint("gaps", 1.2, 0.6).readout
+    assert gaps.text == "J(1.20, 0.60) = 0.85"
+    assert gaps.table[5] == ["5", "2.30", "5.50", "3.36", "2.14"]
+    assert gaps.table[-2][-2:] == ["total", "5.94"]
+    assert paint("prediction", 2.0).readout.text == "x = 2.0 is example 4."
+    assert paint("curve", 0.5).readout.text.endswith("= 0.583")
+    assert paint("contours", 0.6, 1.2).readout.text.endswith("= 0.508")
+    squares, absolute = paint("outlier", 5.5).readout.table[1:]
+    assert squares[1:3] == ["1.14", "1.05"]
+    assert absolute[1:] == ["0.80", "1.75", "0.73"]
+
+
+def test_the_hunt_keeps_the_best_so_far_and_can_be_won_with_the_sliders():
+    lesson, declared = solved("hunt")
+    painter = Painter(lesson, declared)
+    painter.paint([1.2, 0.6])
+    assert painter.paint([0, 0]).readout.table[2] == ["your best so far", "0.849", "1.20", "0.60"]
+    notches = [np.arange(slider.low, slider.high, slider.step) for slider in declared.sliders]
+    w, b = (row[abs(row - best).argmin()] for row, best in zip(notches, (0.8, 1.75), strict=True))
+    assert painter.paint([w, b]).readout.text.startswith("You found it!")
+
+
+def test_the_descent_diverges_where_the_lesson_says():
+    painter = Painter(*solved("descent"))
+    assert "diverging" not in painter.paint([0.4, 50]).readout.text
+    assert "diverging" in painter.paint([0.43, 50]).readout.text
+
+
+def test_only_the_least_squares_line_chases_the_outlier():
+    before, after = (paint("outlier", height).readout.table for height in (5.5, 14))
+    assert before[1][1:3] != after[1][1:3]
+    assert before[2][1:3] == after[2][1:3]
