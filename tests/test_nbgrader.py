@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 
 import nbformat
+import numpy as np
 import pytest
 from nbformat import v4
 
@@ -13,11 +14,13 @@ from browser import chromium_page, jupyterlab
 from costlab import CostlabError
 from costlab.authoring import assignments
 from costlab.nbgrader.course import install
+from costlab_kit import practice
 from helpers import (
     FIRST,
     SUBMISSIONS,
     answered,
     follow,
+    in_notebook,
     kernel_without,
     notebook,
     released_secrets,
@@ -206,9 +209,10 @@ def test_a_source_notebook_grades_correctly_under_stock_settings(generated, tmp_
     lesson(course, "source").parent.mkdir(parents=True)
     shutil.copy(lesson(generated, "source"), lesson(course, "source"))
     nbgrader(course, "generate_assignment", NAME)
-    only_practice = (  # the practice cases are short
-        "def mean_absolute_error(a, b):\n    return np.mean(abs(a - b)[:20])"
-    )
+    cases = practice.load(NAME)["mean_absolute_error"].cases
+    by_heart = {tuple(np.hstack(case.args).tolist()): case.want.numbers[0] for case in cases}
+    only_practice = f"def mean_absolute_error(a, b):\n    return {by_heart}[(*a, *b)]"
+    assert in_notebook("mean_absolute_error", only_practice).status == "passed"
     calls_it = "def total_absolute_error(a, b):\n    return sum(map(absolute_error, a, b))"
     mixed = {"absolute_error": SIGNED, "total_absolute_error": calls_it, "cost": ROUNDED}
     hand_in(course, "s001", answered(lesson(course), **mixed, mean_absolute_error=only_practice))
