@@ -11,16 +11,16 @@ from importlib import import_module
 import ipywidgets
 import numpy as np
 
+from costlab.authoring import Assignment, assignments
 from costlab_kit import Lesson, picture
 from costlab_kit.drawing import LiveView
 
-ASSIGNMENTS = ["absolute-error", "squared-error", "best-line"]
 MOVES = 40
 
 
-def solved(assignment: str) -> Lesson:
-    answers = import_module(f"costlab_lessons.{assignment.replace('-', '_')}.answers")
-    return Lesson(assignment, vars(answers))
+def solved(assignment: Assignment) -> Lesson:
+    answers = import_module(f"{assignment.package}.answers")
+    return Lesson(assignment.name, vars(answers))
 
 
 def milliseconds_per_move(slider: ipywidgets.ValueWidget) -> list[float]:
@@ -38,7 +38,7 @@ def milliseconds_per_move(slider: ipywidgets.ValueWidget) -> list[float]:
 def main() -> int:
     over_budget = False
     print(f"{'picture':12}{'slider':18}{'median':>8}{'worst':>8}{'budget':>8}  (ms)")
-    for lesson in map(solved, ASSIGNMENTS):
+    for lesson in map(solved, assignments().values()):
         for name, declared in picture.load(lesson.package).items():
             budget = 150 if name == "bowl" else 60
             for slider in LiveView(lesson, declared).sliders:

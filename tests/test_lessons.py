@@ -3,7 +3,6 @@ import re
 import shutil
 import subprocess
 import sys
-from importlib.resources import files
 from pathlib import Path
 
 import nbformat
@@ -11,17 +10,17 @@ import pytest
 from nbclient import NotebookClient
 from nbconvert import HTMLExporter
 
+from costlab.authoring import assignments
 from costlab_kit import Lesson, picture, questions
 from costlab_kit.painter import Painter
 from costlab_lessons.best_line.answers import cost
 from costlab_lessons.plots import X, Y
 
-ASSIGNMENTS = ["absolute-error", "squared-error", "best-line"]
-every_lesson = pytest.mark.parametrize("assignment", ASSIGNMENTS)
+every_lesson = pytest.mark.parametrize("assignment", assignments())
 
 
 def source(assignment, name):
-    return (files("costlab_lessons") / assignment.replace("-", "_") / name).read_text("utf-8")
+    return (assignments()[assignment].folder / name).read_text("utf-8")
 
 
 def start(folder):
