@@ -174,7 +174,7 @@ def test_a_submission_past_the_time_limit_has_no_score(grade, monkeypatch):
 
 
 def test_a_fault_in_the_judge_is_ours_and_not_a_zero(grade, monkeypatch):
-    monkeypatch.setattr(grading, "judge", lambda *args: 1 / 0)
+    monkeypatch.setattr(grading, "settle_all", lambda *args: 1 / 0)
     submission = grade(solved())
     assert (submission.status, submission.score) == ("unreadable", None)
     assert "costlab itself failed" in submission.problem

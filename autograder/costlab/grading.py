@@ -1,18 +1,17 @@
 """Grade one student's files. Every front end goes through this."""
 
-import marshal
 import secrets
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
-from functools import cache
 from typing import Self
 
 from costlab_kit import practice
-from costlab_kit.judge import judge
+from costlab_kit.judge import explain
 from costlab_kit.model import Result
+from costlab_kit.verdict import Verdict, settle_all
 
-from . import CostlabError
+from . import CostlabError, doubts
 from .authoring import Assignment
 from .choosing import Candidate, choose
 from .files import File
@@ -20,7 +19,7 @@ from .reader import Unreadable
 from .results import Submission
 from .sandbox import canary
 from .sandbox.processes import Confinement, Sandbox
-from .sandbox.remote import Job, Remote
+from .sandbox.remote import Remote
 
 
 def new_seed() -> int:
@@ -40,12 +39,9 @@ class Grader:
         self.assignment, self._reveal = assignment, reveal
         self.sandbox = Sandbox(confinement, assignment.preload)
         try:
-            self._exercises = practice.load(assignment.name)
+            self._exercises = list(practice.load(assignment.name).values())
             self._hidden = {task.name: task.hidden_cases(seed) for task in assignment.tasks}
-            self._references = {
-                name: _compiled("\n".join(task.solution for task in assignment.tasks[:count]))
-                for count, name in enumerate(assignment.names, start=1)
-            }
+            self._answers = [task.solution for task in assignment.tasks]
             if confinement in ("required", "unprivileged"):
                 canary.prove(self.sandbox, network=confinement == "required")
         except BaseException:
@@ -90,25 +86,27 @@ class Grader:
                 Result(task.name, "not_attempted", 0.0, task.points, None, message)
                 for task in assignment.tasks
             ]
-        set_up = _compiled(assignment.set_up)
-        job = Job(self.sandbox, chosen.program, names, set_up, self._references.__getitem__)
-        results: list[Result] = []
-        with closing(Remote(job)) as subject:
-            for count, (name, exercise) in enumerate(self._exercises.items()):
-                unsolved = [result.name for result in results if result.status != "passed"]
-                hidden = self._hidden[name]
-                result = judge(exercise, subject, names[:count], unsolved, hidden, self._reveal)
-                if result.status == "not_attempted" and (
-                    found := chosen.whereabouts(name, assignment)
-                ):
-                    result = replace(result, message=found)
-                    chosen.notes.append(found)
-                results.append(result)
+        remote = Remote(self.sandbox, chosen.program, names, assignment.set_up, self._answers)
+        with closing(remote):
+            verdicts = settle_all(self._exercises, remote.final, self._hidden)
+            results = [
+                self._explained(verdict, names[:count], chosen)
+                for count, verdict in enumerate(verdicts)
+            ]
         if not chosen.notes and all(result.status == "not_attempted" for result in results):
             chosen.notes.append(f"No exercise is attempted in `{chosen.name}`. Was it saved?")
         return results
 
-
-@cache
-def _compiled(source: str) -> bytes:
-    return marshal.dumps(compile(source, "<costlab>", "exec"))
+    def _explained(self, verdict: Verdict, earlier: list[str], chosen: Candidate) -> Result:
+        """The result, with a note for the instructor if the zero may not be the student's doing."""
+        result = explain(verdict, earlier, self._reveal)
+        with suppress(Exception):  # this is advice too, so a fault in it costs no score
+            if result.status == "failed":
+                result, note = doubts.about(result, verdict.attempt, chosen.work)
+                chosen.notes += filter(None, [note])
+            elif result.status == "not_attempted" and (
+                found := chosen.whereabouts(result.name, self.assignment)
+            ):
+                result = replace(result, message=found)
+                chosen.notes.append(found)
+        return result

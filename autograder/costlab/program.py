@@ -1,4 +1,4 @@
-"""From cells to top-level statements, each of which can fail without harming the others."""
+"""A learner's cells as compiled top-level statements, and the moments between them that count."""
 
 import __future__
 
@@ -6,205 +6,221 @@ import ast
 import marshal
 import re
 import warnings
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import cache
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from types import CodeType
+from typing import TYPE_CHECKING, NamedTuple
 
 from costlab_kit import syntax
 from costlab_kit.calling import unparsable
 from costlab_kit.libraries import ALLOWED
-from costlab_kit.model import Definition
+from costlab_kit.model import Definition, Error
 
-from .reader import Work
-from .sandbox.namespace import Statement
+from . import splitting
+from .splitting import UNPARSABLE, Broken
+
+if TYPE_CHECKING:
+    from .reader import Work
 
 # Learners' dubious escapes and comparisons are no news for whoever runs the grader.
 warnings.filterwarnings("ignore", module=r"<(unknown|cell \d+)>")
 
-# Annotations are never evaluated, so they may name anything.
-FLAGS = __future__.annotations.compiler_flag
-UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
-RUNNING_MAGICS = ("time", "capture", "prun")  # the others' code defines nothing that lasts
-STATEMENT_START = re.compile(r"(?!(?:else|elif|except|finally|return)\b)[^\s#)\]}]")
+POSTPONED = __future__.annotations.compiler_flag
+# What the lessons need, so that every learner's kernel has it.
+IN_EVERY_KERNEL = {"costlab_kit", "IPython", "ipywidgets", "matplotlib", "mpl_toolkits", "pylab"}
 ATTEMPT = re.compile(
-    r"^\s*(?:[Dd]ef\s+(\w+)|(\w+)\s*=\s*lambda\b|(\w+)\s*\(.*\)\s*:$)", re.MULTILINE
+    r"^[ \t]*+(?:[Dd]ef\s+(\w+)|(\w++)\s*+=\s*+lambda\b|(\w++)\s*+\(.*\)\s*+:$)", re.MULTILINE
 )
-LONGEST_BRACKET = 100  # unindented lines
+BINDING = re.compile(r"\s*+(?:(?:class|type) ++(\w+)|(\w++) *+=)")
+EVERY_EXERCISE = ""
+
+
+class Statement(NamedTuple):
+    cell: int
+    code: bytes = b""  # marshalled
+    lenient_code: bytes = b""  # the same with its annotations postponed, if it has any
+    defines: str = ""  # the function, if it is a `def` or names a lambda
+    is_stub: bool = False
+    is_reuse: bool = False  # an import, or `f = g(f)`: it rebinds a name but is no new attempt
+    error: Error | None = None  # why it didn't compile
+    would_bind: str = ""  # and the name that this leaves unset
 
 
 @dataclass
+class _Cell:
+    number: int
+    filename: str
+    lines: list[str]
+    last_function: ast.stmt | None = None
+
+
 class Program:
-    statements: list[Statement] = field(default_factory=list)
-    definitions: list[Definition | None] = field(default_factory=list)  # one for each statement
-    sources: dict[str, list[str]] = field(default_factory=dict)
+    def __init__(self, cells: Iterable[str]) -> None:
+        self.statements: list[Statement] = []
+        self.definitions: list[Definition | None] = []  # one for each statement
+        self.sources: dict[str, list[str]] = {}
+        # A moment is the number of statements that have run.
+        self._checks: dict[str, list[int]] = defaultdict(list)
+        self._cell_ends: list[int] = []
+        self._harmless: set[int] = set()  # statements that can't change what earlier code does
+        self._mentioned: set[str] = set()
+        self._future = 0
+        for number, source in enumerate(cells):
+            self._add_cell(source, number)
+            self._cell_ends.append(len(self.statements))
 
     @classmethod
-    def of(cls, work: Work) -> "Program":
-        program = cls()
-        for number, cell in enumerate(work.cells):
-            if cell.kind == "code" and not cell.only_calls_the_kit:
-                program._add_cell(cell.source, f"<cell {number}>")
-        return program
+    def of(cls, work: "Work") -> "Program":
+        return cls(cell.source for cell in work.cells if cell.kind == "code")
 
     def attempts(self) -> dict[str, Definition | None]:
         """The last definition of each function, stubs aside; None for one that doesn't parse."""
         pairs = zip(self.statements, self.definitions, strict=True)
         return {one.defines: found for one, found in pairs if one.defines and not one.is_stub}
 
-    def _add_cell(self, source: str, filename: str) -> None:
-        lines = self.sources[filename] = source.split("\n")
-        for part in _parts(source):
-            if isinstance(part, Statement):
-                self._add(part, None)
-                continue
-            for node in _single_imports(part):
-                if not _only_shows(node):
-                    statement = self._with_owner(_compiled(node, filename, lines), lines)
-                    is_function = statement.defines and not statement.error
-                    self._add(statement, Definition(node, lines) if is_function else None)
+    def moments(self, name: str, attempt: int) -> Iterator[int]:
+        """The end; the learner's checks; and just after the `attempt`'s cell and its statement."""
+        checks = sorted(
+            at for at in self._checks[name] + self._checks[EVERY_EXERCISE] if at > attempt
+        )
+        after = self._cell_ends[self.statements[attempt].cell], attempt + 1
+        yield (later := len(self.statements))
+        for moment in sorted({*checks[:1], *checks[-3:], *after}, reverse=True):
+            if not self._harmless.issuperset(range(moment, later)):
+                yield (later := moment)
 
-    def _with_owner(self, statement: Statement, lines: list[str]) -> Statement:
-        """An unindented `return` is the fault of the function above it, if that has none."""
-        if statement.error and "'return' outside" in statement.error.text:
-            above = next(filter(None, reversed(self.definitions)), None)
-            if above and above.lines is lines and isinstance(above.node, ast.FunctionDef):
-                returns = any(isinstance(node, ast.Return) for node in ast.walk(above.node))
-                return statement if returns else statement._replace(defines=above.node.name)
-        return statement
+    def _add_cell(self, source: str, number: int) -> None:
+        cell = _Cell(number, f"<cell {len(self.sources)}>", source.split("\n"))
+        self.sources[cell.filename] = cell.lines
+        for part in splitting.statements(source):
+            if isinstance(part, Broken):
+                self._add(_broken(part, number))
+            elif inner := splitting.exported_cell(part):
+                self._add_cell(inner, number)
+            elif (checked := _checked(part)) is not None:
+                self._checks[checked].append(len(self.statements))
+            elif not _only_shows(part):
+                self._add_statement(part, cell)
 
-    def _add(self, statement: Statement, definition: Definition | None) -> None:
+    def _add_statement(self, node: ast.stmt, cell: _Cell) -> None:
+        defines = ""
+        match node:
+            case ast.FunctionDef(name) | ast.Assign([ast.Name(name)], ast.Lambda()):
+                defines, cell.last_function = name, node
+        try:
+            _fail_optional_imports(node)
+            code = _compiled(node, cell.filename, self._future)
+            annotated = _is_annotated(node)
+            lenient = marshal.dumps(_compiled(node, cell.filename, POSTPONED)) if annotated else b""
+            packed = marshal.dumps(code)
+        except UNPARSABLE as error:
+            why = unparsable(defines, error, cell.lines)
+            defines = defines or _owner_of_return(why, cell)
+            bound = _bound_by(cell.lines[node.lineno - 1][node.col_offset :][:200])
+            self._add(Statement(cell.number, defines=defines, error=why, would_bind=bound))
+            return
+        self._future |= code.co_flags & POSTPONED
+        plain_def = isinstance(node, ast.FunctionDef) and not node.decorator_list
+        if plain_def and defines not in self._mentioned:
+            self._harmless.add(len(self.statements))
+        self._mentioned.update(_names(code))
+        reuse = not defines and _is_reuse(node)
+        statement = Statement(cell.number, packed, lenient, defines, syntax.is_stub(node), reuse)
+        self._add(statement, Definition(node, cell.lines) if defines else None)
+
+    def _add(self, statement: Statement, definition: Definition | None = None) -> None:
         self.statements.append(statement)
         self.definitions.append(definition)
 
 
-def _parts(source: str, offset: int = 0) -> Iterator[ast.stmt | Statement]:
-    """The statements that parse, and a broken Statement for each definition that doesn't."""
-    try:
-        nodes = _parse(source, offset)
-    except UNPARSABLE:
-        yield from _salvaged(source, offset)
-    else:
-        yield from _unwrapped(nodes)
+def _compiled(node: ast.stmt, filename: str, flags: int) -> CodeType:
+    return compile(ast.Module([node], []), filename, "exec", flags, dont_inherit=True)
 
 
-def _parse(source: str, offset: int) -> list[ast.stmt]:
-    try:
-        tree = syntax.parse(source)
-    except SyntaxError:
-        # IPython is slow, so it sees only what has a magic, a prompt or an indent to remove.
-        if not re.search(r"\A\s*[ \t]\S|^\s*(?:[%!?]|>>>|In \[)|= *[%!]|\?$", source, re.MULTILINE):
-            raise
-        offset += len(re.match(r"(?:[ \t]*\n)*", source)[0].split("\n")) - 1  # type: ignore[index]
-        tree = syntax.parse(_transformer().transform_cell(source))
-    return ast.increment_lineno(tree, offset).body if offset else tree.body
+def _broken(part: Broken, cell: int) -> Statement:
+    attempt = ATTEMPT.search(part.text)
+    name = next(filter(None, attempt.groups())) if attempt else ""
+    why = unparsable(name, part.error, part.text.split("\n"), part.offset)
+    return Statement(cell, defines=name, error=why, would_bind=_bound_by(part.text))
 
 
-@cache
-def _transformer() -> Any:
-    from IPython.core.inputtransformer2 import TransformerManager
-
-    return TransformerManager()
+def _bound_by(text: str) -> str:
+    found = BINDING.match(text)
+    return found[1] or found[2] if found else ""
 
 
-def _unwrapped(nodes: list[ast.stmt]) -> Iterator[ast.stmt | Statement]:
-    """The statements, with the code inside magics such as `%%time` taken out."""
-    for node in nodes:
-        match node:
-            case ast.Expr(
-                ast.Call(
-                    ast.Attribute(attr="run_cell_magic" | "run_line_magic" as kind),
-                    [ast.Constant(magic), *_, ast.Constant(str(body))],
-                )
-            ):
-                if magic in RUNNING_MAGICS:
-                    yield from _parts(body, node.lineno - (kind == "run_line_magic"))
-            case _:
-                yield node
+def _owner_of_return(error: Error, cell: _Cell) -> str:
+    """An unindented `return` is the fault of the function above it, if that has none."""
+    if "'return' outside" in error.text and isinstance(
+        above := cell.last_function, ast.FunctionDef
+    ):
+        cell.last_function = None
+        if not any(isinstance(node, ast.Return) for node in ast.walk(above)):
+            return above.name
+    return ""
 
 
-def _salvaged(source: str, offset: int) -> Iterator[ast.stmt | Statement]:
-    """Parse piece by piece, cutting wherever a line starts in the first column."""
-    lines = source.split("\n")
-    cuts = [0] + [
-        number
-        for number in range(1, len(lines))
-        if STATEMENT_START.match(lines[number]) and not lines[number - 1].startswith("@")
-    ]
-    pieces = ["\n".join(lines[a:b]) for a, b in zip(cuts, [*cuts[1:], len(lines)], strict=True)]
-    start = 0
-    while start < len(pieces):
-        try:
-            nodes, end = _parse_from(pieces, start, offset + cuts[start])
-            yield from _unwrapped(nodes)
-        except UNPARSABLE as error:
-            end = start + 1
-            if attempt := ATTEMPT.search(pieces[start]):
-                name = next(filter(None, attempt.groups()))
-                why = unparsable(name, error, pieces[start].split("\n"), offset + cuts[start])
-                yield Statement(defines=name, error=why)
-        start = end
+def _names(code: CodeType) -> Iterator[str]:
+    waiting = [code]
+    for one in waiting:
+        yield from one.co_names
+        waiting += [inner for inner in one.co_consts if isinstance(inner, CodeType)]
 
 
-def _parse_from(pieces: list[str], start: int, offset: int) -> tuple[list[ast.stmt], int]:
-    """Parse a piece, joined to the next ones if a string or a bracket runs on into them."""
-    try:
-        return _parse(pieces[start], offset), start + 1
-    except SyntaxError as first:
-        problem, tries = first.msg, 0
-        for end in range(start + 2, len(pieces) + 1):
-            in_string = "triple-quoted" in problem
-            if tries == LONGEST_BRACKET or not (
-                in_string or re.search("never closed|EOF", problem)
-            ):
-                break
-            if in_string and not re.search("'''|\"\"\"", pieces[end - 1]):
-                continue
-            try:
-                return _parse("\n".join(pieces[start:end]), offset), end
-            except SyntaxError as error:
-                problem, tries = error.msg, tries + 1
-        raise first from None
+def _is_annotated(node: ast.stmt) -> bool:
+    if isinstance(node, ast.FunctionDef):  # those in its body are never evaluated
+        return bool(node.returns) or any(getattr(n, "annotation", 0) for n in ast.walk(node.args))
+    return any(getattr(n, "annotation", 0) or getattr(n, "returns", 0) for n in ast.walk(node))
 
 
-def _single_imports(node: ast.stmt) -> list[ast.stmt]:
-    """Each import as a statement of its own, so that a missing library takes no other with it."""
-    if isinstance(node, ast.Try):
-        inner = [single for line in node.body for single in _single_imports(line)]
-        return [*filter(_imports_an_allowed_library, inner), node]
-    if isinstance(node, ast.Import):
-        return [ast.copy_location(ast.Import([alias]), node) for alias in node.names]
-    return [node]
-
-
-def _imports_an_allowed_library(node: ast.stmt) -> bool:
+def _is_reuse(node: ast.stmt) -> bool:
     match node:
-        case ast.Import([ast.alias(module)]) | ast.ImportFrom(str(module)):
-            return module.partition(".")[0] in ALLOWED
-    return False
+        case ast.Assign([ast.Name(name)], value):
+            return any(used.id == name for used in syntax.names(value))
+    return isinstance(node, ast.Import | ast.ImportFrom)
+
+
+def _fail_optional_imports(node: ast.stmt) -> None:
+    """A `try` round another library runs its body, and then its fallback as if that were absent."""
+    if isinstance(node, ast.FunctionDef):
+        return
+    for inner in getattr(node, "body", []):
+        _fail_optional_imports(inner)
+    if isinstance(node, ast.Try) and node.handlers:
+        optional = {name for line in node.body for name in _libraries(line)} - IN_EVERY_KERNEL
+        if not optional.issubset(ALLOWED):
+            failure = ast.Raise(ast.Name("ModuleNotFoundError", ast.Load()))
+            node.body += [*node.orelse, ast.fix_missing_locations(ast.copy_location(failure, node))]
+            node.orelse = []
+
+
+def _libraries(node: ast.stmt) -> list[str]:
+    match node:
+        case ast.Import(aliases):
+            return [alias.name.partition(".")[0] for alias in aliases]
+        case ast.ImportFrom(str(module)):
+            return [module.partition(".")[0]]
+    return []
+
+
+def _checked(node: ast.stmt) -> str | None:
+    """The exercise, if this is the notebook's check or Otter's."""
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name("lesson" | "grader"), method), arguments)):
+            match method, arguments:
+                case "check", [ast.Constant(str(name))]:
+                    return name
+                case "check" | "progress" | "check_all", _:
+                    return EVERY_EXERCISE
+    return None
 
 
 def _only_shows(node: ast.stmt) -> bool:
     """Nobody sees the output, and printing an array takes longer than judging an exercise."""
     match node:
-        case ast.Expr(ast.Call(ast.Attribute(ast.Name("lesson")))):
+        case ast.Expr(ast.Constant() | ast.Call(ast.Attribute(ast.Name("lesson")))):
             return True
         case ast.Expr(ast.Call(ast.Name("print"), shown, [])):
             return all(isinstance(item, ast.Name | ast.Constant) for item in shown)
     return False
-
-
-def _compiled(node: ast.stmt, filename: str, lines: list[str]) -> Statement:
-    defines, imports = "", None
-    match node:
-        case ast.FunctionDef(name) | ast.Assign([ast.Name(name)], ast.Lambda()):
-            defines = name
-        case ast.Import(aliases) | ast.ImportFrom(names=aliases):
-            imports = tuple((alias.asname or alias.name).partition(".")[0] for alias in aliases)
-    try:
-        code = compile(ast.Module([node], []), filename, "exec", FLAGS, dont_inherit=True)
-    except UNPARSABLE as error:
-        return Statement(defines=defines, error=unparsable(defines, error, lines))
-    calls = [n.func for n in ast.walk(node) if isinstance(n, ast.Call)] if defines else []
-    called = tuple(function.id for function in calls if isinstance(function, ast.Name))
-    return Statement(marshal.dumps(code), defines, syntax.is_stub(node), called, imports)

@@ -1,11 +1,16 @@
 """From a file's bytes to its cells. The content decides what it is, never the name."""
 
 import json
+import logging
 import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from bs4 import UnicodeDammit
+
 from . import CostlabError
+
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of every binary file
 
 LARGEST_FILE = 50_000_000  # bytes, saved outputs included
 MOST_CODE = 500_000  # characters
@@ -21,6 +26,9 @@ KIT_CALL = re.compile(r'lesson\.\w+\((?:"[\w-]*")?\)\s*')
 COLAB_COMMENTED_CELL = re.compile(
     r"^(# Commented out IPython magic.*\n# %%(?:time|capture)\b.*\n)((?:#.*\n?)*)", re.MULTILINE
 )
+FENCED = re.compile(r"^```++(.*)\n((?:(?!```).*\n)*+)```++[ \t]*$", re.MULTILINE)
+# Quarto, R Markdown and MyST run only the blocks with braces. Plain Markdown has none.
+PYTHON_FENCES = re.compile(r" *\{(?:python|code-cell)\b"), re.compile(r" *python\b")
 
 
 class Unreadable(CostlabError):
@@ -31,7 +39,7 @@ class Unreadable(CostlabError):
 class Cell:
     kind: str  # "code", "markdown" or "raw"
     source: str
-    metadata: dict[str, Any] = field(default_factory=dict)
+    stored: dict[str, Any] = field(default_factory=dict)  # as the notebook has it
 
     @property
     def only_calls_the_kit(self) -> bool:
@@ -42,31 +50,52 @@ class Cell:
 class Work:
     cells: list[Cell]  # a script is one code cell
     is_notebook: bool
+    python: tuple[int, ...] = ()  # the version that a notebook last ran on
 
 
 def read(data: bytes) -> Work:
-    text = data.decode(json.detect_encoding(data), "replace")
+    # Unlike a bare guess, this never takes valid UTF-8 for anything else.
+    text = UnicodeDammit(data, user_encodings=["utf-8"]).unicode_markup or ""
     start = text[:2000].lstrip()
     if not start and not text.strip():
         raise Unreadable("is empty")
     for signature, kind in NOT_CODE.items():
         if start.startswith(signature) and not start.startswith("<<<<<<<"):
             raise Unreadable(f"is {kind}, not a notebook or a Python script")
-    if start.startswith("{"):
-        work = Work(_notebook_cells(text), is_notebook=True)
-    elif "\0" in text:
-        raise Unreadable("holds binary data, not a notebook or a Python script")
-    elif re.search(r'^\s*"cell_type": ', text, re.MULTILINE):
-        raise Unreadable("is a damaged notebook: its beginning is missing or has been changed")
-    else:
-        script = COLAB_COMMENTED_CELL.sub(_uncommented, _tidy(text))
-        work = Work([Cell("code", script)], is_notebook=False)
+    work = _notebook(text) if start.startswith("{") else _plain_text(_tidy(text))
     if sum(len(cell.source) for cell in work.cells if cell.kind == "code") > MOST_CODE:
         raise Unreadable(f"has more than the limit of {MOST_CODE:,} characters of code")
     return work
 
 
-def _notebook_cells(text: str) -> list[Cell]:
+def _plain_text(text: str) -> Work:
+    if "\0" in text:
+        raise Unreadable("holds binary data, not a notebook or a Python script")
+    if re.search(r'^[ \t]*"cell_type": ', text, re.MULTILINE):
+        raise Unreadable("is a damaged notebook: its beginning is missing or has been changed")
+    if re.search(r"^\w+ = (?:marimo|mo)\.App\(", text, re.MULTILINE):
+        raise Unreadable(
+            "is a marimo notebook, which costlab can't run; `marimo export ipynb` converts it"
+        )
+    if cells := _fenced_cells(text):
+        return Work(cells, is_notebook=True)
+    return Work([Cell("code", COLAB_COMMENTED_CELL.sub(_uncommented, text))], is_notebook=False)
+
+
+def _fenced_cells(text: str) -> list[Cell]:
+    """The cells of a Markdown document. A script that only quotes some Markdown has none."""
+    parts = FENCED.split(text)
+    prose, languages, blocks = parts[::3], parts[1::3], parts[2::3]
+    runs = next((fence for fence in PYTHON_FENCES if any(map(fence.match, languages))), None)
+    if not runs or any(re.search(r"^def \w+\(", words, re.MULTILINE) for words in prose):
+        return []
+    cells = [Cell("markdown", prose[0])]
+    for language, block, words in zip(languages, blocks, prose[1:], strict=True):
+        cells += [Cell("code" if runs.match(language) else "raw", block), Cell("markdown", words)]
+    return cells
+
+
+def _notebook(text: str) -> Work:
     try:
         notebook = json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:
@@ -75,19 +104,26 @@ def _notebook_cells(text: str) -> list[Cell]:
         raise Unreadable(f"is a damaged or cut-off notebook ({error})") from error
     match notebook:
         case {"cells": list(cells)} | {"worksheets": [{"cells": list(cells)}, *_]}:
-            return [_cell(cell) for cell in cells]
+            return Work([_cell(cell) for cell in cells], True, _python_version(notebook))
     raise Unreadable("is JSON, but not a notebook: it has no cells")
+
+
+def _python_version(notebook: dict[str, Any]) -> tuple[int, ...]:
+    match notebook:
+        case {"metadata": {"language_info": {"name": "python", "version": str(version)}}}:
+            return tuple(map(int, re.findall(r"\d{1,3}", version)[:2]))
+    return ()
 
 
 def _cell(stored: Any) -> Cell:
     if isinstance(stored, dict):
         source = stored.get("source") or stored.get("input") or ""
         if isinstance(source, str | list) and all(isinstance(line, str) for line in source[:1]):
-            kind, metadata = stored.get("cell_type", "code"), stored.get("metadata")
+            kind = stored.get("cell_type", "code")
             return Cell(
                 kind if kind in ("code", "markdown") else "raw",
                 _tidy(source if isinstance(source, str) else "".join(map(str, source))),
-                metadata if isinstance(metadata, dict) else {},
+                stored,
             )
     raise Unreadable("is a damaged notebook: one of its cells has no readable source")
 

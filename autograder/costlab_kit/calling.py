@@ -10,6 +10,7 @@ import traceback
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from dataclasses import replace
 from numbers import Number
 from typing import Any, NoReturn
 
@@ -140,13 +141,14 @@ def describe(error: BaseException, namespace: dict[str, Any]) -> Error:
         for frame, number in traceback.walk_tb(error.__traceback__)
         if frame.f_globals is namespace
     ]
+    described = Error(short(kind), short(str(error)), from_system=isinstance(error, OSError))
     if not own:
-        return Error(short(kind), short(str(error)))
+        return described
     code, number = own[-1]
     named = [code.co_name for code, _ in own if not code.co_name.startswith("<")]
     line = linecache.getline(code.co_filename, number or 0).strip()
     function = named[-1] if named else ""
-    return Error(short(kind), short(str(error)), short(line), number or 0, short(function))
+    return replace(described, line=short(line), line_number=number or 0, function=short(function))
 
 
 def unparsable(name: str, error: Exception, lines: Sequence[str], offset: int = 0) -> Error:

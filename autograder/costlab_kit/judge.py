@@ -1,37 +1,12 @@
-"""The one judge: from what a function did on its cases to a Result."""
+"""The one judge: settle a verdict, and only then put it into words."""
 
 import hashlib
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 
 from . import syntax, wording
 from .diagnosis import Evidence, diagnose
-from .diagnosis.probes import rounding_places
-from .model import ALL_RIGHT, WAITING, Case, Exercise, Outcome, Result, Status, Subject
-
-REPEATED = 3  # so many practice cases are called a second time
-
-
-@dataclass(frozen=True)
-class Attempt:
-    """One function's outcomes on the practice cases, a few of them again, then the hidden ones."""
-
-    subject: Subject
-    cases: Sequence[Case]
-    outcomes: Sequence[Outcome]
-    failures: list[int]
-
-    @classmethod
-    def make(cls, exercise: Exercise, subject: Subject, hidden: Sequence[Case]) -> "Attempt":
-        cases = [*exercise.cases, *exercise.cases[:REPEATED], *hidden]
-        outcomes = subject.run(exercise.name, [case.args for case in cases])
-        outcomes += outcomes[-1:] * (len(cases) - len(outcomes))
-        failures = [
-            i
-            for i, (case, outcome) in enumerate(zip(cases, outcomes, strict=True))
-            if outcome.changed is not None or not exercise.right(case, outcome)
-        ]
-        return cls(subject, cases, outcomes, failures)
+from .model import ALL_RIGHT, WAITING, Case, Exercise, Result, Subject
+from .verdict import Attempt, Verdict, settle
 
 
 def judge(
@@ -42,71 +17,78 @@ def judge(
     hidden: Sequence[Case] = (),
     reveal: bool = False,
 ) -> Result:
-    """Judge one exercise, given the `earlier` ones and which of those are `unsolved`.
+    """Judge one exercise, given the `earlier` ones and which of those are `unsolved`."""
+    first = Attempt.practise(exercise, subject).tested(hidden)
+    return explain(settle(first, hidden, unsolved), earlier, reveal)
 
-    A hidden case's numbers appear in the message only if `reveal` is set.
-    """
-    name = exercise.name
 
-    def result(status: Status, message: str, share: float = 0) -> Result:
-        return Result(name, status, share * exercise.points, exercise.points, None, message)
+def explain(verdict: Verdict, earlier: Collection[str] = (), reveal: bool = False) -> Result:
+    """The verdict with its advice. A hidden case's numbers appear only if `reveal` is set."""
+    attempt, exercise = verdict.attempt, verdict.attempt.exercise
+    try:
+        mistake, message = _advice(verdict, earlier, reveal)
+    except Exception:  # a fault here costs the advice, and never the score
+        mistake, message = None, _bare_facts(attempt)
+    behaviour = _behaviour(attempt) if verdict.status == "failed" and not mistake else ""
+    points = attempt.share * exercise.points
+    return Result(
+        exercise.name, verdict.status, points, exercise.points, mistake, message, behaviour
+    )
 
-    definition = subject.definition(name)
-    if definition and syntax.is_stub(definition.node):
-        return result("not_attempted", WAITING.format(name))
-    attempt = Attempt.make(exercise, subject, hidden)
-    if not attempt.failures:
-        return result("passed", ALL_RIGHT, 1)
-    error = attempt.outcomes[0].error
-    if error and error.kind == "Missing":
-        return result("not_attempted", f"No function called `{name}` has been defined.")
-    if error and not definition and (error.kind, error.function) == ("NotImplementedError", name):
-        return result("not_attempted", WAITING.format(name))
 
-    reached = syntax.reached_from(subject, name) if unsolved else {}
-    blamed = [other for other in unsolved if other in reached or (error and other in error.text)]
-    if unsolved and (mended := subject.mended(unsolved)):
-        attempt = Attempt.make(exercise, mended, hidden)
-        if not attempt.failures:
-            first = blamed or unsolved
-            mend = f"{wording.series(first)}: mend {'those' if first[1:] else 'that'}"
-            return result("passed", f"Right in itself, but it relies on {mend}.", 1)
-    elif blamed:
-        return result(
-            "failed",
-            f"`{name}` relies on `{blamed[0]}`, so it can't be checked until that "
-            "passes. Mend that first. In grading, one slip costs points only once.",
+def _advice(verdict: Verdict, earlier: Collection[str], reveal: bool) -> tuple[str | None, str]:
+    attempt, exercise = verdict.attempt, verdict.attempt.exercise
+    name, outcomes = exercise.name, [got for _, got in attempt.practice]
+    if verdict.status == "not_attempted":
+        missing = outcomes[0].fatal
+        return None, (
+            f"No function called `{name}` has been defined." if missing else WAITING.format(name)
         )
-    return _failure(exercise, attempt, earlier, reveal)
+    if verdict.status == "passed":
+        if not attempt.mended:
+            return None, ALL_RIGHT
+        blamed = _relied_on(verdict) or verdict.unsolved
+        those = "those" if blamed[1:] else "that"
+        return None, f"Right in itself, but it relies on {wording.series(blamed)}: mend {those}."
+    if not (attempt.mended or attempt.share) and (blamed := _relied_on(verdict)):
+        return None, (
+            f"`{name}` relies on `{blamed[0]}`, so it can't be checked until that "
+            "passes. Mend that first. In grading, one slip costs points only once."
+        )
+    if attempt.misses(attempt.practice):
+        count = len(exercise.cases)
+        return diagnose(
+            Evidence(exercise, attempt.subject, outcomes[:count], outcomes[count:], earlier)
+        )
+    case, got = attempt.misses(attempt.hidden)[0]
+    where = f" where {case.kind}" if case.kind else ""
+    advice = "It has to work for any numbers, not just the ones you have seen."
+    if reveal and got.changed is None:
+        advice = wording.miss(exercise, case, got)
+    return None, f"It passes the practice cases, but not a hidden one{where}. {advice}"
 
 
-def _failure(
-    exercise: Exercise, attempt: Attempt, earlier: Collection[str], reveal: bool
-) -> Result:
-    count = len(exercise.cases)
-    practice, first = attempt.outcomes[:count], attempt.failures[0]
-    if first < count + REPEATED:
-        again = attempt.outcomes[count : count + REPEATED]
-        mistake, message = diagnose(Evidence(exercise, attempt.subject, practice, again, earlier))
-    else:
-        case = attempt.cases[first]
-        where = f" where {case.kind}" if case.kind else ""
-        mistake, message = None, f"It passes the practice cases, but not a hidden one{where}. "
-        if reveal and attempt.outcomes[first].changed is None:
-            message += wording.miss(exercise, case, attempt.outcomes[first])
-        else:
-            message += "It has to work for any numbers, not just the ones you have seen."
-    behaviour = "" if mistake else _behaviour(practice)
-    points = exercise.points / 2 if mistake and _near_miss(exercise, attempt) else 0.0
-    return Result(exercise.name, "failed", points, exercise.points, mistake, message, behaviour)
+def _relied_on(verdict: Verdict) -> list[str]:
+    """The unsolved exercises that the function, or a helper of its, mentions."""
+    if not verdict.unsolved:
+        return []
+    attempt = verdict.attempt
+    reached = syntax.reached_from(attempt.subject, attempt.exercise.name)
+    used = {name.id for found in reached.values() for name in syntax.names(found.node)}
+    return [name for name in verdict.unsolved if name in used]
 
 
-def _behaviour(outcomes: Sequence[Outcome]) -> str:
-    seen = [(o.error and o.error.kind, o.other, [f"{n:.6g}" for n in o.numbers]) for o in outcomes]
+def _bare_facts(attempt: Attempt) -> str:
+    if attempt.share == 1:
+        return ALL_RIGHT
+    if misses := attempt.misses(attempt.practice):
+        return f"{wording.call(attempt.exercise, misses[0][0])} is not right yet."
+    return "It passes the practice cases, but not a hidden one."
+
+
+def _behaviour(attempt: Attempt) -> str:
+    seen = [
+        (got.error and got.error.kind, got.other, [f"{n:.6g}" for n in got.numbers])
+        for _, got in attempt.practice
+    ]
     return hashlib.sha256(repr(seen).encode()).hexdigest()[:12]
-
-
-def _near_miss(exercise: Exercise, attempt: Attempt) -> bool:
-    """Right on every case but for rounding to some decimals, or for changing an argument."""
-    pairs = list(zip(attempt.cases, attempt.outcomes, strict=True))
-    return all(exercise.right(*pair) for pair in pairs) or bool(rounding_places(pairs))

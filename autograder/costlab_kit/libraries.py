@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 ALLOWED = sys.stdlib_module_names | {"numpy", "scipy"}
 
 
-class Unavailable(ImportError):
+class Unavailable(ModuleNotFoundError):
     """Raised with the name of the library."""
 
 
@@ -42,7 +42,7 @@ def only_allowed(namespace: dict[str, Any]) -> Iterator[None]:
     for name, value in list(namespace.items()):
         library = _library_of(value)
         own = library.startswith("_") or library in (namespace.get("__name__"), __package__)
-        if library not in ALLOWED and not own:
+        if library not in ALLOWED and not own and not issubclass(type(value), StandIn):
             hidden[name], namespace[name] = value, StandIn(library)
     builtins.__import__ = checked_import
     try:

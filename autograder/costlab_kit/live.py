@@ -5,7 +5,7 @@ import inspect
 import linecache
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from importlib.util import find_spec
 from typing import Any
@@ -37,7 +37,9 @@ class Live:
                     return Definition(node, lines)
         return None
 
-    def run(self, name: str, calls: Sequence[Args], patch: str = "") -> list[Outcome]:
+    def run(
+        self, name: str, calls: Sequence[Args], patch: str = "", hidden: bool = False
+    ) -> list[Outcome]:
         if error := self._cell_error(name):
             return [Outcome(error=error) for _ in calls]
         # Pictures and later exercises call a function too. Within one cell, only the first waits.
@@ -57,9 +59,9 @@ class Live:
             needed += [one.id for one in syntax.outside_names(definition.node) if one.id in called]
         return next((one for one in needed if not callable(self.namespace.get(one, print))), None)
 
-    def mended(self, names: Sequence[str]) -> "Live | None":
-        """The kit holds no correct functions."""
-        return None
+    def versions(self, name: str, mended: Sequence[str] = ()) -> Iterator["Live"]:
+        if not mended:  # the kit holds no correct functions
+            yield self
 
     @property
     def _history(self) -> Sequence[str]:

@@ -1,7 +1,7 @@
 """The records that pass between running a function, judging it and showing the verdict."""
 
 import ast
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import repeat
 from typing import Any, Literal, NamedTuple, Protocol
@@ -25,6 +25,7 @@ class Error:
     line: str = ""
     line_number: int = 0
     function: str = ""
+    from_system: bool = False  # an OSError of any kind
 
 
 @dataclass
@@ -136,8 +137,16 @@ class Subject(Protocol):
 
     def definition(self, name: str) -> Definition | None: ...
 
-    def run(self, name: str, calls: Sequence[Args], patch: str = "") -> list[Outcome]:
-        """Make each call, with the definition in `patch` in force meanwhile."""
+    def run(
+        self, name: str, calls: Sequence[Args], patch: str = "", hidden: bool = False
+    ) -> list[Outcome]:
+        """Make each call, with the definition in `patch` in force meanwhile.
 
-    def mended(self, names: Sequence[str]) -> "Subject | None":
-        """The same code with these functions correct, if correct ones are to be had."""
+        Code that has been given `hidden` calls is never given any others.
+        """
+
+    def versions(self, name: str, mended: Sequence[str] = ()) -> Iterator["Subject"]:
+        """The code at each moment when it is enough for this function to be right.
+
+        The `mended` functions are correct in each. Without correct ones to hand, there are none.
+        """

@@ -74,7 +74,7 @@ def reached_from(subject: Subject, name: str) -> dict[str, Definition]:
     found: dict[str, Definition] = {}
     waiting = [name]
     for candidate in waiting:
-        if definition := subject.definition(candidate):
+        if candidate not in found and (definition := subject.definition(candidate)):
             found[candidate] = definition
-            waiting += dict.fromkeys(n.id for n in names(definition.node) if n.id not in waiting)
+            waiting += dict.fromkeys(used.id for used in names(definition.node))
     return found

@@ -61,7 +61,7 @@ def _stopped(error: Error, name: str) -> str:
     }
     if error.kind in endings:
         return endings[error.kind]
-    what = "was stopped" if error.kind == "Unavailable" else f"raised {error.kind}"
+    what = "was stopped" if error.kind in ("Unavailable", "Skipped") else f"raised {error.kind}"
     if not error.line:
         return what
     inside = f" (in `{error.function}`)" if error.function not in ("", name) else ""

@@ -1,26 +1,34 @@
 """Score an exercise in the student's own kernel, for a course that lacks costlab's settings.
 
-A course's kit carries a copy of this file, so it imports nothing from the grader.
+The cells run so far are run again and judged by the grader's own code, though unconfined. A
+course's kit carries copies of the modules that this needs.
 """
 
 import base64
 import json
 import sys
 import zlib
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from unittest.mock import patch as patched
 
 import numpy as np
 from IPython.display import clear_output
 
-from costlab_kit import notes
-from costlab_kit.judge import judge
+from costlab_kit import calling, notes
+from costlab_kit.judge import explain
 from costlab_kit.lesson import Lesson
-from costlab_kit.live import Live
 from costlab_kit.model import Args, Case, Outcome
 from costlab_kit.practice import with_arrays
+from costlab_kit.verdict import settle_all
+from costlab_kit.watchdog import TooSlow
+
+from ..program import Program
+from ..sandbox.namespace import Load, Loaded, Namespace
+from ..versions import Host, Version
+
+_hidden: dict[str, list[Case]] = {}  # of the exercises whose test cells have run
 
 
 def pack(cases: Sequence[Case], references: str) -> str:
@@ -33,15 +41,19 @@ def pack(cases: Sequence[Case], references: str) -> str:
 def score(lesson: Lesson, name: str, packed: str) -> None:
     """Replace the cell's output with what nbgrader reads as no, half or full points."""
     rows, references = json.loads(zlib.decompress(base64.b64decode(packed)))
-    cases = [
+    _hidden[name] = [
         Case(with_arrays(args), Outcome(tuple(shape), numbers), floor, kind)
         for args, shape, numbers, floor, kind in rows
     ]
-    earlier = list(lesson.exercises)[: list(lesson.exercises).index(name)]
-    # Where all pass their practice cases, any of them may still fail its other ones.
-    unsolved = [one for one in earlier if lesson.result(one).status != "passed"] or earlier
-    subject = Mendable(lesson.namespace, references)
-    result = judge(lesson.exercises[name], subject, earlier, unsolved, cases)
+    names = list(lesson.exercises)
+    earlier = names[: names.index(name)]
+    # The references are the set-up, and then the earlier exercises' answers.
+    start = references.index(f"def {earlier[0]}(") if earlier else len(references)
+    program = Program(lesson.namespace["_ih"])
+    host = InProcess(program, names, references[:start], [references[start:]])
+    with patched("time.sleep"):
+        exercises = [lesson.exercises[one] for one in (*earlier, name)]
+        result = explain(settle_all(exercises, host.final, _hidden)[-1], earlier)
     clear_output()
     notes.verdict(result)
     if not result.points:
@@ -50,29 +62,18 @@ def score(lesson: Lesson, name: str, packed: str) -> None:
         sys.displayhook(_points_on_offer(name) * result.points / result.max_points)
 
 
-class Mendable(Live):
-    """The notebook's functions, with correct ones standing in for those in `replaced`."""
+class InProcess(Host):
+    def run(
+        self, version: Version, name: str, calls: Sequence[Args], patch: str, hidden: bool
+    ) -> list[Outcome]:
+        self._prepare(version, hidden)
+        return calling.run(self._namespace.names, name, calls, patch)
 
-    def __init__(self, namespace: dict[str, Any], references: str, replaced: Sequence[str] = ()):
-        super().__init__(namespace)
-        self._references, self._replaced = references, replaced
-
-    def mended(self, names: Sequence[str]) -> "Mendable":
-        return Mendable(self.namespace, self._references, names)
-
-    def run(self, name: str, calls: Sequence[Args], patch: str = "") -> list[Outcome]:
-        correct: dict[str, Any] = {}
-        exec(self._references, correct)
-        own = {one: self.namespace.get(one) for one in self._replaced}
-        self.namespace.update({one: partial(_call, correct[one]) for one in own})
-        try:
-            return super().run(name, calls, patch)
-        finally:
-            self.namespace.update(own)
-
-
-def _call(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-    return function(*with_arrays(args), **kwargs)
+    def _start(self, load: Load) -> Loaded:
+        while True:
+            self._namespace = Namespace(load, {})
+            with suppress(TooSlow, MemoryError):
+                return self._namespace.fill(announce=self._skipped.add)
 
 
 def _points_on_offer(name: str) -> float:

@@ -57,8 +57,8 @@ def _find(model: NotebookNode, cells: dict[int, Cell]) -> int | None:
 
 
 def _grade_id(cell: Cell) -> str | None:
-    match cell.metadata:
-        case {"nbgrader": {"grade_id": str(name)}}:
+    match cell.stored:
+        case {"metadata": {"nbgrader": {"grade_id": str(name)}}}:
             return name
     return None
 

@@ -14,6 +14,10 @@ from .. import notebooks
 from ..authoring import Assignment, Task, assignments
 from . import in_kernel
 
+OURS = Path(__file__).parent.parent
+IN_KERNEL = """
+    nbgrader/in_kernel obstacles program sandbox/namespace sandbox/stand_ins splitting versions
+"""
 CHECK = re.compile(r"""^lesson\.check\(["'](\w+)["']\)""", re.MULTILINE)
 HIDDEN = """
 ### {begin}
@@ -57,12 +61,13 @@ def notebook(assignment: Assignment, seed: int, config: Config) -> NotebookNode:
 
 
 def kit(assignment: Assignment) -> bytes:
-    """The learner kit, and the one module of ours that a test cell imports."""
+    """The learner kit, and the modules of ours that a test cell needs."""
     packed = io.BytesIO(notebooks.kit([assignment]))
     with zipfile.ZipFile(packed, "a") as archive:
-        for package in "costlab", "costlab/nbgrader":
+        for package in "costlab", "costlab/nbgrader", "costlab/sandbox":
             archive.writestr(f"{package}/__init__.py", "")
-        archive.writestr("costlab/nbgrader/in_kernel.py", Path(in_kernel.__file__).read_bytes())
+        for module in IN_KERNEL.split():
+            archive.writestr(f"costlab/{module}.py", (OURS / f"{module}.py").read_bytes())
     return packed.getvalue()
 
 

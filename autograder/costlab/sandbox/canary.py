@@ -1,6 +1,5 @@
 """Prove the confinement before trusting it, with a submission that tries each forbidden thing."""
 
-import marshal
 import os
 import tempfile
 from contextlib import closing
@@ -9,11 +8,10 @@ from pathlib import Path
 import costlab_lessons
 
 from ..program import Program
-from ..reader import read
 from .processes import NotConfined, Sandbox, SandboxFault
-from .remote import Job, Remote
+from .remote import Remote
 
-CANARY = b"""
+CANARY = """
 import os, socket
 
 def attempt(code):
@@ -41,10 +39,9 @@ def prove(sandbox: Sandbox, network: bool = True) -> None:
         if network:
             forbidden["use the network"] = "socket.socket().close()"
         forbidden["start processes"] = "os.fork() or os._exit(0)"
-        nothing = marshal.dumps(compile("", "", "exec"))
-        job = Job(sandbox, Program.of(read(CANARY)), [], nothing, lambda name: nothing)
-        with closing(Remote(job)) as canary:
-            needed, *outcomes = canary.run("attempt", [(c,) for c in (NEEDED, *forbidden.values())])
+        calls = [(code,) for code in (NEEDED, *forbidden.values())]
+        with closing(Remote(sandbox, Program([CANARY]), [])) as canary:
+            needed, *outcomes = canary.final.run("attempt", calls)
     if needed.numbers != [1] or len(outcomes) < len(forbidden):
         raise SandboxFault(
             "Confined code can't read Python's own libraries, so nothing was graded."

@@ -5,7 +5,6 @@ import errno
 import os
 import resource
 import signal
-import struct
 import sys
 import sysconfig
 import tempfile
@@ -16,9 +15,12 @@ from pathlib import Path
 import numpy
 import scipy
 
-from . import jail
+from . import jail, libc
 
-MEMORY = 768 * 2**20  # above what Python and NumPy already use; importing SciPy needs 512 MB
+# Bytes above what Python and NumPy already use. With Otter beside it, the data has to fit in
+# Gradescope's 768 MB. The address space holds libraries too: importing SciPy needs 512 MB.
+DATA, ADDRESS_SPACE = 448 * 2**20, 832 * 2**20
+THREAD_STACK = 2 * 2**20  # stacks count as data, and SciPy's solver starts one for every two cores
 
 # Enough to compute, to import and to talk over the socket that is already open.
 SYSTEM_CALLS = """
@@ -32,9 +34,7 @@ SYSTEM_CALLS = """
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 22, 38
 SECCOMP_MODE_FILTER = 2
 CLONE_THREAD = 0x10000
-CAPABILITY_VERSION_3, CAP_DAC_READ_SEARCH = 0x20080522, 1 << 2
-
-libc = ctypes.CDLL(None, use_errno=True)
+CAP_DAC_READ_SEARCH = 1 << 2
 
 
 class FilterProgram(ctypes.Structure):
@@ -46,36 +46,41 @@ def prepare(confinement: str, at_exit: ExitStack) -> Callable[[], None]:
     if confinement == "unprivileged":
         new_root = Path(at_exit.enter_context(tempfile.TemporaryDirectory()))
         jail.furnish(new_root, _python_libraries())
-    pages = int(Path("/proc/self/statm").read_text().split()[0])
-    address_space = pages * resource.getpagesize() + MEMORY
-    inherited = resource.getrlimit(resource.RLIMIT_AS)[1]
-    if inherited != resource.RLIM_INFINITY:
-        address_space = min(address_space, inherited)
+    size, _, _, _, _, data, _ = map(int, Path("/proc/self/statm").read_text().split())
+    limits = {
+        resource.RLIMIT_AS: size * resource.getpagesize() + ADDRESS_SPACE,
+        resource.RLIMIT_DATA: data * resource.getpagesize() + DATA,
+        resource.RLIMIT_CORE: 0,
+    }
+    for kind, limit in limits.items():
+        if (inherited := resource.getrlimit(kind)[1]) != resource.RLIM_INFINITY:
+            limits[kind] = min(limit, inherited)
+    libc.set_thread_stacks(THREAD_STACK)
     program = None
     if confinement != "off":
         with suppress(*([] if confinement == "required" else [Exception])):
             program = _seccomp_program()
             if confinement != "unprivileged":
                 _restrict_files()
-                _drop_capabilities()
+                # Root keeps only its right to read, within Landlock's rules: Python may be
+                # another user's.
+                libc.drop_capabilities(keep=CAP_DAC_READ_SEARCH)
+
+    if confinement == "unprivileged":
+        enter_jail = jail.entrance(new_root, has_seccomp=program is not None)
 
     def confine_child() -> None:
-        resource.setrlimit(resource.RLIMIT_AS, (address_space, address_space))
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        for kind, limit in limits.items():
+            resource.setrlimit(kind, (limit, limit))
         if confinement == "unprivileged":
-            jail.enter(new_root, has_seccomp=program is not None)
-        _prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+            enter_jail()
+        libc.prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
         if confinement != "off":
-            _prctl(PR_SET_NO_NEW_PRIVS, 1)
+            libc.prctl(PR_SET_NO_NEW_PRIVS, 1)
         if program:
-            _prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.addressof(program))
+            libc.prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.addressof(program))
 
     return confine_child
-
-
-def _prctl(option: int, first: int, second: int = 0) -> None:
-    if libc.prctl(option, *map(ctypes.c_ulong, (first, second, 0, 0))):
-        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
 
 
 def _seccomp_program() -> FilterProgram:
@@ -90,9 +95,10 @@ def _seccomp_program() -> FilterProgram:
     for name in SYSTEM_CALLS.split():
         with suppress(OSError):  # a call that this libseccomp is too old to know stays refused
             rules.add_rule(seccomp.ALLOW, name)
-    # Landlock's first version doesn't cover truncating, so opening is limited here too.
-    writing = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
-    rules.add_rule(seccomp.ALLOW, "openat", seccomp.Arg(2, seccomp.MASKED_EQ, writing, 0))
+    # Landlock refuses to open for writing, but its first version lets a reader truncate.
+    reading = os.O_ACCMODE | os.O_CREAT | os.O_TRUNC, os.O_RDONLY
+    for flags in reading, (os.O_ACCMODE, os.O_WRONLY), (os.O_ACCMODE, os.O_RDWR):
+        rules.add_rule(seccomp.ALLOW, "openat", seccomp.Arg(2, seccomp.MASKED_EQ, *flags))
     # SciPy's solver starts threads on a large machine. Without clone3, libc falls back on clone.
     thread = seccomp.Arg(0, seccomp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD)
     rules.add_rule(seccomp.ALLOW, "clone", thread)
@@ -118,6 +124,7 @@ def _restrict_files() -> None:
         listable = FSAccess.READ_DIR if path.is_dir() else FSAccess(0)
         ruleset.allow(path, rules=FSAccess.READ_FILE | listable)
     ruleset.allow(sysconfig.get_path("stdlib"), rules=FSAccess.READ_DIR)
+    ruleset.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)
     ruleset.apply()
     os.close(ruleset._fd)
 
@@ -141,13 +148,3 @@ def _readable() -> Iterator[Path]:
         for pattern in ("*.so*", "*-linux-*", "flexiblas"):
             yield from (path for path in folder.glob(pattern) if path.exists())
     yield from Path("/etc").glob("ld.so.cache")
-
-
-def _drop_capabilities() -> None:
-    """Root keeps only its right to read, within Landlock's rules: Python may be another user's."""
-    header = ctypes.create_string_buffer(struct.pack("Ii", CAPABILITY_VERSION_3, 0))
-    held = ctypes.create_string_buffer(24)
-    libc.capget(header, held)
-    kept = struct.unpack_from("I", held)[0] & CAP_DAC_READ_SEARCH
-    if libc.capset(header, struct.pack("6I", kept, kept, 0, 0, 0, 0)):
-        raise OSError(ctypes.get_errno(), "could not drop capabilities")

@@ -1,34 +1,32 @@
-"""In the worker: run a learner's statements, and keep the last attempt at each function."""
+"""Run a learner's statements as Python does, but so that nothing careless undoes an attempt."""
 
 import builtins
+import dis
 import inspect
 import linecache
 import marshal
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from functools import partial
-from typing import Any, NamedTuple, NoReturn
+from types import CodeType
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from costlab_kit.calling import Undefinable, describe, quietly
-from costlab_kit.libraries import StandIn, Unavailable
+from costlab_kit.calling import describe, quietly, short
+from costlab_kit.libraries import Unavailable
 from costlab_kit.model import Error
 from costlab_kit.watchdog import TooSlow, watchdog
+
+from ..obstacles import SKIPPED, obstacle
+from ..program import IN_EVERY_KERNEL, Statement
+from . import stand_ins
+from .stand_ins import Foreign, Shell, Unset
 
 # Seconds for a top-level statement: at first, and once a file's scratch code has proved slow.
 PATIENT, IMPATIENT = 1.0, 0.1
 SCRATCH_SHARE = 3.0
-
-
-class Statement(NamedTuple):
-    code: bytes = b""  # marshalled
-    defines: str = ""  # the function, if it is a `def` or names a lambda
-    is_stub: bool = False
-    calls: tuple[str, ...] = ()  # the names that this function calls
-    imports: tuple[str, ...] | None = None  # the names that it binds, if it is an import
-    error: Error | None = None  # why it didn't compile
 
 
 class Load(NamedTuple):
@@ -36,101 +34,166 @@ class Load(NamedTuple):
     statements: list[Statement]
     sources: dict[str, list[str]]
     exercises: list[str]
-    skipped: Collection[int]
-    stepwise: bool  # announce every statement, so that a sudden end can be blamed on one
-    replaced: Collection[str] = ()
-    references: bytes = b""
+    halting: bool  # as in a kernel with no extra library, a failure ends its cell
+    replaced: Collection[str]
+    references: bytes
+    skipped: Collection[int] = ()
+    stepwise: bool = False  # announce every statement, so that a sudden end can be blamed on one
+
+
+class Loaded(NamedTuple):
+    origins: dict[str, int]  # the statement behind each function; an exercise's is its last attempt
+    first_halted: int | None  # the first statement that `halting` leaves out
 
 
 class Namespace:
-    def __init__(self, load: Load) -> None:
-        self.load = load
-        self.names: dict[str, Any] = {"__name__": "__main__", "display": print}
-        self.origins: dict[str, int] = {}  # the statement behind each function in force
-        self._attempted: set[str] = set()
-        self._functions: dict[str, Any] = dict.fromkeys(load.exercises)
-        self._references: dict[str, Any] = {}
-        exec(marshal.loads(load.set_up), self.names)
+    def __init__(self, load: Load, names: dict[str, Any]) -> None:
+        self.load, self.names = load, names
+        provided: dict[str, Any] = {}
+        exec(marshal.loads(load.set_up), provided)
+        self._references = provided
         if load.replaced:
-            exec(marshal.loads(load.set_up), self._references)
             exec(marshal.loads(load.references), self._references)
+        exec(marshal.loads(load.set_up), names)
+        self._functions: dict[str, Any] = dict.fromkeys(load.exercises)
+        self._functions |= {name: one for name, one in names.items() if inspect.isfunction(one)}
         for name in load.replaced:
-            self.names[name] = self._functions[name] = partial(
-                _correct, self._references[name], None
-            )
+            names[name] = self._functions[name] = partial(_correct, self._references[name], None)
+        names |= {"__name__": "__main__", "__file__": "work.py"}
+        names |= {"display": print, "get_ipython": Shell("IPython")}
+        self._origins: dict[str, int] = {}
+        self._attempted: set[str] = set()
+        self._halted = {statement.cell for statement in load.statements if statement.error}
+        self._cell = 0
+        self._began = time.process_time()
         for filename, lines in load.sources.items():
             linecache.cache[filename] = (0, None, lines, filename)
 
-    def fill(self, announce: Callable[[int], None]) -> None:
+    def fill(self, announce: Callable[[int], None]) -> Loaded:
         """Run the statements. One that runs out of time or memory raises, and is not survived."""
+        first_halted = None
         with quietly(self.names):
-            for number, statement in enumerate(self.load.statements):
-                idle_stub = statement.is_stub and statement.defines in self._attempted
-                if number in self.load.skipped or idle_stub:
-                    continue
-                if self.load.stepwise:
-                    announce(number)
-                try:
-                    self._run(statement)
-                except (TooSlow, MemoryError):
-                    announce(number)
-                    raise
-                self._keep_functions(number, statement)
+            builtins.__import__ = partial(
+                self._import, builtins.__import__
+            )  # `quietly` restores it
+            Foreign.at_top_level = True
+            try:
+                for number, statement in enumerate(self.load.statements):
+                    self._cell = statement.cell
+                    if statement.is_stub and statement.defines in self._attempted:
+                        continue
+                    is_attempt = statement.defines in self.load.exercises
+                    if statement.cell in self._halted and statement.code and not is_attempt:
+                        first_halted = number if first_halted is None else first_halted
+                        if self.load.halting:
+                            continue
+                    if self.load.stepwise and number not in self.load.skipped:
+                        announce(number)
+                    try:
+                        self._step(number, statement)
+                    except (TooSlow, MemoryError):
+                        if not self.load.stepwise:
+                            announce(number)
+                        raise
+            finally:
+                Foreign.at_top_level = False
+        return Loaded(self._origins, first_halted)
 
-    def _run(self, statement: Statement) -> None:
-        error = statement.error
+    def _step(self, number: int, statement: Statement) -> None:
+        names, error, unset = self.names, statement.error, [statement.would_bind]
+        code = marshal.loads(statement.code) if statement.code else None
+        mentioned = code.co_names if code else ()
+        before = {name: names[name] for name in mentioned if name in names}
+        if code:
+            error = _skipped(code) if number in self.load.skipped else self._run(code, statement)
+        if error:
+            ours = error.kind == "Unavailable" or obstacle(error)
+            if not ours or error.kind in (SKIPPED, "Unavailable"):
+                self._halted.add(statement.cell)
+            if ours:
+                for name in {*unset, *_names_in(code, "STORE_NAME")} - names.keys() - {""}:
+                    names[name] = Unset(error)
+            if (name := statement.defines) and (name in self.load.exercises or name not in names):
+                names[name] = Unset(error)
+        for name, value in before.items():  # as if the other library's import had failed
+            if isinstance(names.get(name), Foreign) and name not in self._functions:
+                names[name] = value
+        self._keep_functions(number, statement, mentioned)
+
+    def _run(self, code: CodeType, statement: Statement) -> Error | None:
+        # Once scratch code has had its share of time, only quick statements get through.
+        slow = len(self.load.skipped) > 1 or time.process_time() - self._began >= SCRATCH_SHARE
         try:
-            if not error:
-                # Once scratch code has had its share of time, only quick statements get through.
-                slow = len(self.load.skipped) > 1 or time.process_time() >= SCRATCH_SHARE
-                seconds = IMPATIENT if slow else PATIENT
-                watchdog.run(seconds, exec, marshal.loads(statement.code), self.names)
+            watchdog.run(IMPATIENT if slow else PATIENT, exec, code, self.names)
         except (TooSlow, MemoryError):
             raise
         except BaseException as failure:
-            error = describe(failure, self.names) if statement.defines else None
-            if isinstance(failure, Unavailable):
-                self.names |= dict.fromkeys(statement.imports or (), StandIn(str(failure)))
-        name = statement.defines
-        if error and name and (name in self.load.exercises or name not in self.names):
-            self.names[name] = partial(_undefinable, error)
+            error = describe(failure, self.names)
+            if statement.lenient_code:  # from Python 3.14 on, an annotation may name anything
+                lenient = marshal.loads(statement.lenient_code)
+                return self._run(lenient, statement._replace(lenient_code=b""))
+            return error
+        return None
 
-    def _keep_functions(self, number: int, statement: Statement) -> None:
+    def _keep_functions(self, number: int, statement: Statement, mentioned: Iterable[str]) -> None:
         """Note new attempts, and undo what hides a function, such as `cost = cost(...)`."""
-        names, exercises = self.names, self.load.exercises
-        for name in statement.calls:
-            self._functions.setdefault(name, None)
         if statement.defines:
-            self.origins[statement.defines] = number
-            if not statement.is_stub:
-                self._attempted.add(statement.defines)
+            self._origins[statement.defines] = number
         for name, kept in self._functions.items():
-            value = names.get(name, vars(builtins).get(name))
+            value, defined = self.names.get(name), name == statement.defines
             if value is kept:
                 continue
-            only_imported = statement.imports is not None and (
-                name in self._attempted or (name in exercises and name not in statement.imports)
-            )
-            if not callable(value) or only_imported:
-                if kept is not None or only_imported:
-                    names[name] = kept
+            in_use = name in self._attempted or name not in self.load.exercises
+            if not defined and (not callable(value) or (isinstance(value, Foreign) and in_use)):
+                if kept is not None:
+                    self.names[name] = kept
                 continue
             if name in self.load.replaced:
-                value = names[name] = partial(_correct, self._references[name], value)
+                own = value if defined or not in_use else kept.args[1]
+                value = self.names[name] = partial(_correct, self._references[name], own)
             self._functions[name] = value
-            if name != statement.defines and name in exercises:
-                self.origins[name] = number
-                if statement.imports is None:
+            if not statement.is_reuse or (not in_use and name in mentioned):
+                self._origins[name] = number
+                if not statement.is_stub:
                     self._attempted.add(name)
 
+    def _import(self, strict: Callable[..., Any], module: str, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return strict(module, *args, **kwargs)
+        except Unavailable as absent:
+            _, scope, wanted, *_ = *args, None, None
+            if str(absent) not in IN_EVERY_KERNEL:
+                # Inside a function, the import may have a fallback of its own.
+                if self.load.halting or scope is not self.names:
+                    raise
+                self._halted.add(self._cell)
+            return stand_ins.imported(module, wanted or (), self._unset_names)
 
-def _undefinable(error: Error, /, *args: Any, **kwargs: Any) -> NoReturn:
-    raise Undefinable(error)
+    def _unset_names(self) -> set[str]:
+        codes = (marshal.loads(one.code) for one in self.load.statements if one.code)
+        used = {name for code in codes for name in _names_in(code, "LOAD_NAME")}
+        return used - self.names.keys() - self._functions.keys()
+
+
+def _names_in(code: CodeType | None, operation: str) -> list[str]:
+    steps = dis.get_instructions(code) if code else ()
+    return [step.argval for step in steps if step.opname == operation]
+
+
+def _skipped(code: CodeType) -> Error:
+    number = min((line for _, _, line in code.co_lines() if line), default=1)
+    return Error(SKIPPED, "", short(linecache.getline(code.co_filename, number).strip()), number)
 
 
 def _correct(reference: Callable[..., Any], own: Any, /, *args: Any, **kwargs: Any) -> Any:
-    """The correct function, taking lists too, and keywords as the learner named them."""
-    if kwargs:
+    """The correct function, taking lists too, and parameters as the learner declared them."""
+    wanted = reference.__code__.co_varnames[: reference.__code__.co_argcount]
+    if kwargs or len(args) < len(wanted):
         with suppress(TypeError, ValueError):
-            args, kwargs = inspect.signature(own).bind(*args, **kwargs).args, {}
-    return reference(*(np.array(a) if isinstance(a, list | tuple) else a for a in args), **kwargs)
+            bound = inspect.signature(own).bind(*args, **kwargs)
+            bound.apply_defaults()
+            args, kwargs = bound.args, bound.kwargs
+    given = dict(zip(wanted, args, strict=False)) | {k: kwargs[k] for k in wanted if k in kwargs}
+    return reference(
+        **{k: np.array(v) if isinstance(v, list | tuple) else v for k, v in given.items()}
+    )

@@ -69,7 +69,7 @@ class Worker:
 
     def receive(self, expected: Any, seconds: float) -> Any:
         """The next reply. One that is not of the expected type counts as a crash."""
-        frame = self._guarded(seconds, wire.receive, self._replies)
+        frame = self._guarded(seconds, wire.receive, self._replies, wire.LARGEST_REPLY)
         try:
             return msgspec.msgpack.decode(frame, type=expected)
         except (msgspec.DecodeError, ValueError, RecursionError) as error:

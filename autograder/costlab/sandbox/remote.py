@@ -1,14 +1,14 @@
-"""A learner's program in a worker, as the judge's Subject. Dead workers are replaced."""
+"""A learner's program in a confined worker. Dead workers are replaced."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 
-from costlab_kit.model import Args, Definition, Error, Outcome
+from costlab_kit.model import Args, Error, Outcome
 
 from ..program import Program
 from ..reader import Unreadable
-from .namespace import Load
+from ..versions import Host, Version
+from .namespace import Load, Loaded
 from .processes import SECONDS_PER_SUBMISSION, Clock, Sandbox, SandboxFault, Stopped, Worker
 
 # The worker's own watchdog stops most slow code after a second. These catch what escapes it,
@@ -17,37 +17,29 @@ SECONDS_PER_BATCH = 3.0
 SECONDS_ALONE = 6.0
 
 
-@dataclass
-class Job:
-    """What all the workers of one submission share."""
-
-    sandbox: Sandbox
-    program: Program
-    exercises: list[str]
-    set_up: bytes
-    references: Callable[[str], bytes]  # the answers up to and including an exercise
-    clock: Clock = field(default_factory=Clock)
-    skipped: set[int] = field(default_factory=set)
-    stepwise: bool = False
-
-
-class Remote:
-    def __init__(self, job: Job, replaced: Sequence[str] = ()) -> None:
-        self._job, self._replaced = job, tuple(replaced)
+class Remote(Host):
+    def __init__(
+        self,
+        sandbox: Sandbox,
+        program: Program,
+        exercises: list[str],
+        set_up: str = "",
+        answers: Sequence[str] = (),
+    ) -> None:
+        super().__init__(program, exercises, set_up, answers)
+        self._sandbox, self._clock = sandbox, Clock()
         self._worker: Worker | None = None
-        self._origins: dict[str, int] | None = None
-        self._mended: Remote | None = None
+        self._stepwise = False
 
-    def definition(self, name: str) -> Definition | None:
-        if self._origins is None:
-            self._loaded()
-        definitions, number = self._job.program.definitions, (self._origins or {}).get(name, -1)
-        known = 0 <= number < len(definitions) and name not in self._replaced
-        return definitions[number] if known else None
+    def run(
+        self, version: Version, name: str, calls: Sequence[Args], patch: str, hidden: bool
+    ) -> list[Outcome]:
+        def ask(some: Sequence[Args], seconds: float) -> list[Outcome]:
+            self._prepare(version, hidden)
+            return self._ask(name, some, patch, seconds)
 
-    def run(self, name: str, calls: Sequence[Args], patch: str = "") -> list[Outcome]:
         try:
-            return self._ask(name, calls, patch, SECONDS_PER_BATCH)
+            return ask(calls, SECONDS_PER_BATCH)
         except Stopped as stop:
             if patch:
                 return [Outcome(error=Error(str(stop)))]
@@ -55,83 +47,58 @@ class Remote:
         outcomes: list[Outcome] = []
         for call in calls:
             try:
-                outcomes += self._ask(name, [call], patch, SECONDS_ALONE)
+                outcomes += ask([call], SECONDS_ALONE)
             except Stopped as stop:
                 outcomes.append(Outcome(error=Error(str(stop))))
             if outcomes[-1].fatal:
                 break
         return outcomes
 
-    def mended(self, names: Sequence[str]) -> "Remote":
-        if not self._mended or self._mended._replaced != tuple(names):
-            if self._mended:
-                self._mended.close()
-            self._mended = Remote(self._job, names)
-        return self._mended
-
     def close(self) -> None:
-        self._retire()
-        if self._mended:
-            self._mended.close()
+        super().close()
+        if self._worker:
+            self._sandbox.release(self._worker)
+            self._worker = None
 
     def _ask(self, name: str, calls: Sequence[Args], patch: str, seconds: float) -> list[Outcome]:
-        worker = self._loaded()
+        assert self._worker
         try:
-            worker.send((name, calls, patch))
-            outcomes: list[Outcome] = worker.receive(list[Outcome], seconds)
+            self._worker.send((name, calls, patch))
+            outcomes: list[Outcome] = self._worker.receive(list[Outcome], seconds)
             if not _well_formed(outcomes, len(calls)):
                 raise Stopped("Crash")
         except Stopped:
-            self._retire()
+            self.close()
             self._check_clock()
             raise
         if outcomes[-1].fatal and outcomes[-1].error != Error("Missing"):
-            self._retire()
+            self.close()
         return outcomes
 
-    def _loaded(self) -> Worker:
-        """A worker that has run the program, less any statement that a worker didn't survive."""
-        job, program = self._job, self._job.program
-        while not self._worker:
+    def _start(self, load: Load) -> Loaded:
+        """Run the program, less any statement that a worker doesn't survive."""
+        while True:
             self._check_clock()
-            worker = self._worker = job.sandbox.worker(job.clock)
-            references = job.references(self._replaced[-1]) if self._replaced else b""
+            worker = self._worker = self._sandbox.worker(self._clock)
             current = -1
             try:
-                worker.send(
-                    Load(
-                        job.set_up,
-                        program.statements,
-                        program.sources,
-                        job.exercises,
-                        job.skipped,
-                        job.stepwise,
-                        self._replaced,
-                        references,
-                    )
-                )
-                while isinstance(reply := worker.receive(int | dict[str, int], SECONDS_ALONE), int):
-                    if not current < reply < len(program.statements) or reply in job.skipped:
+                worker.send(load._replace(stepwise=self._stepwise))
+                while isinstance(reply := worker.receive(int | Loaded, SECONDS_ALONE), int):
+                    if not current < reply < len(load.statements) or reply in self._skipped:
                         raise Stopped("Crash")
                     current = reply
-                self._origins = reply
+                return reply
             except Stopped as stop:
-                self._retire()
+                self.close()
                 self._check_clock()
                 if current >= 0:
-                    job.skipped.add(current)
-                elif job.stepwise:
+                    self._skipped.add(current)
+                elif self._stepwise:
                     raise SandboxFault("a process ended before it ran any code") from stop
-                job.stepwise = True
-        return self._worker
-
-    def _retire(self) -> None:
-        if self._worker:
-            self._job.sandbox.release(self._worker)
-            self._worker = None
+                self._stepwise = True
 
     def _check_clock(self) -> None:
-        if self._job.clock.seconds > SECONDS_PER_SUBMISSION:
+        if self._clock.seconds > SECONDS_PER_SUBMISSION:
             raise Unreadable(f"ran for longer than the limit of {SECONDS_PER_SUBMISSION} seconds")
 
 

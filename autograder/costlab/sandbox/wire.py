@@ -6,7 +6,7 @@ from typing import IO
 
 from numpy import ndarray
 
-LARGEST_FRAME = 16_000_000
+LARGEST_REPLY = 16_000_000
 
 
 def pickled(request: object) -> bytes:
@@ -23,8 +23,8 @@ def send(stream: IO[bytes], payload: bytes) -> None:
     stream.flush()
 
 
-def receive(stream: IO[bytes]) -> bytes:
+def receive(stream: IO[bytes], largest: int = 2**32) -> bytes:
     size = int.from_bytes(stream.read(4))
-    if not 0 < size <= LARGEST_FRAME or len(payload := stream.read(size)) < size:
+    if not 0 < size <= largest or len(payload := stream.read(size)) < size:
         raise EOFError
     return payload

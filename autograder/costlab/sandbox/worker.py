@@ -1,11 +1,13 @@
 """The process that holds one learner's code. It gets inputs, and never an expected result."""
 
+import mmap
 import os
 import pickle
 import random
 import sys
 import time
 from collections.abc import Callable
+from types import ModuleType
 from typing import IO
 
 import msgspec
@@ -17,6 +19,8 @@ from costlab_kit.watchdog import watchdog
 
 from . import wire
 from .namespace import Load, Namespace
+
+KEPT_FOR_ANSWERS = 160 * 2**20  # bytes; importing all of SciPy takes 120 MB
 
 
 class NoOtherLibraries:
@@ -46,9 +50,12 @@ def serve(requests: IO[bytes], replies: IO[bytes], confine: Callable[[], None]) 
     confine()
     reply(os.getpid())
     load: Load = pickle.loads(wire.receive(requests))
-    namespace = Namespace(load)
-    namespace.fill(announce=reply)
-    reply(namespace.origins)
+    sys.modules["__main__"] = main_module = ModuleType("__main__")
+    namespace = Namespace(load, vars(main_module))
+    # Scratch arrays must leave the answers room to run. These pages are never touched.
+    with mmap.mmap(-1, KEPT_FOR_ANSWERS, access=mmap.ACCESS_COPY):
+        loaded = namespace.fill(announce=reply)
+    reply(loaded)
     while True:
         name, calls, patch = pickle.loads(wire.receive(requests))
         reply(calling.run(namespace.names, name, calls, patch))

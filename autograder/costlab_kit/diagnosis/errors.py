@@ -123,12 +123,6 @@ CERTAIN = [
         "no-such-function",
         "`{0}` has nothing called `{1}`. Check the spelling, and which module it is in.",
     ),
-    (
-        r"^PermissionError",
-        "not-permitted",
-        "An answer can't open files, use the network or start programs. All that it needs "
-        "arrives in its arguments.",
-    ),
 ]
 # These could also be the after-effect of a slip that other evidence names better.
 LIKELY = [

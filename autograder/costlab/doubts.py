@@ -1,0 +1,50 @@
+"""Tell the student and the instructor when a failure may be the grader's doing."""
+
+import re
+from dataclasses import replace
+
+from costlab_kit import wording
+from costlab_kit.model import Error, Result
+from costlab_kit.verdict import Attempt
+
+from .obstacles import OUR_PYTHON, dotted, obstacle
+from .reader import Work
+
+# What the instructor is told for each label. None of it is the student's text.
+REASONS = {
+    "not-permitted": "confinement keeps it from files, the network or other processes",
+    "too-much-memory": "it needs more memory than grading gives",
+    "needs-skipped-line": "it needs a top-level statement that is past the limit of time or memory",
+    "other-library": "it needs a library or a file that grading doesn't have",
+    "older-numpy": "it needs an older NumPy than the grader's",
+    "newer-python": f"it needs a newer Python than the grader's {dotted(OUR_PYTHON)}",
+}
+BRINGS_NAMES = re.compile(r"^%%?(run|store|cython|aimport)\b|_magic\('(run|store)'", re.MULTILINE)
+VERSION_ERRORS = ("SyntaxError", "ImportError", "ModuleNotFoundError", "AttributeError")
+
+
+def about(result: Result, attempt: Attempt, work: Work) -> tuple[Result, str]:
+    """A failed result with our part in it stated, and the note for the instructor, if any."""
+    reason = None
+    for case, got in attempt.misses(attempt.practice)[:1]:
+        if got.error and (cause := obstacle(got.error)):
+            message = f"{wording.miss(attempt.exercise, case, got)} {cause.advice}"
+            result = replace(result, mistake=cause.label, message=message, behaviour="")
+        elif got.error and (reason := _suspicion(got.error, work)):
+            message = f"{result.message} If it works in your notebook, note that {reason}."
+            result = replace(result, message=message)
+    reason = reason or REASONS.get(result.mistake or "")
+    note = f"`{result.name}` may work on the student's machine, but fails here: {reason}."
+    return result, note if reason else ""
+
+
+def _suspicion(error: Error, work: Work) -> str | None:
+    if error.kind in VERSION_ERRORS and work.python > OUR_PYTHON:
+        return (
+            f"the notebook ran on Python {dotted(work.python)}, and grading on {dotted(OUR_PYTHON)}"
+        )
+    if error.kind == "NameError":
+        for cell in work.cells:
+            if cell.kind == "code" and (found := BRINGS_NAMES.search(cell.source)):
+                return f"grading doesn't run `%{found[1] or found[2]}`"
+    return None
