@@ -21,17 +21,16 @@ OLDER_NUMPY = Cause(
     "older-numpy", "That works in an older NumPy, but has been removed from the grader's."
 )
 # Each pattern is matched against "Kind: Python's message @ the learner's line".
-NEW_IN = {
-    (3, 12): r"""^SyntaxError: f-string.* cannot include
-        | ^SyntaxError: .*\ @\ .*\b[rR]?[fF][rR]?(['"]).*?\{(?:$|[^{}]*\1[^{}]*\1[^{}]*\})
-        | ^SyntaxError: .*\ @\ (?:(?:def|class)\ \w+\[\w[^\]]*\][(:]|type\ \w+(?:\[.*\])?\ *=)
-        | ^(?:Attribute|Import)Error: .*'(?:sumprod|batched|override)'""",
-    (3, 13): r"^(?:Attribute|Import)Error: .*'(?:fma|deprecated|TypeIs|ReadOnly)'",
-    (
-        3,
-        14,
-    ): r"""^SyntaxError:\ multiple\ exception\ types | ^SyntaxError: .*\ @\ .*[(=\ ]t['"].*\{""",
-}
+NEW_IN = [
+    ((3, 12), r"^SyntaxError: f-string.* cannot include"),
+    # An f-string whose braces hold its own kind of quote, or run on to the next line.
+    ((3, 12), r"""^SyntaxError: .* @ .*\br?fr?(['"]).*\{(?:$|[^{}]*\1[^{}]*\1[^{}]*\})"""),
+    ((3, 12), r"^SyntaxError: .* @ (?:(?:def|class) \w+\[\w.*\][(:]|type \w+(?:\[.*\])? *=)"),
+    ((3, 12), r"^(?:Attribute|Import)Error: .*'(?:sumprod|batched|override)'"),
+    ((3, 13), r"^(?:Attribute|Import)Error: .*'(?:fma|deprecated|TypeIs|ReadOnly)'"),
+    ((3, 14), r"^SyntaxError: multiple exception types"),
+    ((3, 14), r"""^SyntaxError: .* @ .*[(= ]t['"].*\{"""),
+]
 
 
 def obstacle(error: Error) -> Cause | None:
@@ -42,8 +41,8 @@ def obstacle(error: Error) -> Cause | None:
         return PAST_A_LIMIT
     if error.kind == "AttributeError" and "was removed in the NumPy" in error.text:
         return OLDER_NUMPY
-    for version, pattern in NEW_IN.items():
-        if version > OUR_PYTHON and re.search(pattern.replace(": ", r":\ "), account, re.VERBOSE):
+    for version, pattern in NEW_IN:
+        if version > OUR_PYTHON and re.search(pattern, account):
             return Cause(
                 "newer-python",
                 f"That needs Python {dotted(version)} or later, and the grader has Python "

@@ -27,8 +27,16 @@ if TYPE_CHECKING:
 warnings.filterwarnings("ignore", module=r"<(unknown|cell \d+)>")
 
 POSTPONED = __future__.annotations.compiler_flag
-# What the lessons need, so that every learner's kernel has it.
-IN_EVERY_KERNEL = {"costlab_kit", "IPython", "ipywidgets", "matplotlib", "mpl_toolkits", "pylab"}
+# What the handouts use, and so what a learner's kernel can be taken to have.
+HANDOUT_LIBRARIES = {
+    "costlab_kit",
+    "otter",
+    "IPython",
+    "ipywidgets",
+    "matplotlib",
+    "mpl_toolkits",
+    "pylab",
+}
 ATTEMPT = re.compile(
     r"^[ \t]*+(?:[Dd]ef\s+(\w+)|(\w++)\s*+=\s*+lambda\b|(\w++)\s*+\(.*\)\s*+:$)", re.MULTILINE
 )
@@ -117,7 +125,7 @@ class Program:
         except UNPARSABLE as error:
             why = unparsable(defines, error, cell.lines)
             defines = defines or _owner_of_return(why, cell)
-            bound = _bound_by(cell.lines[node.lineno - 1][node.col_offset :][:200])
+            bound = _bound_by(cell.lines[node.lineno - 1][node.col_offset : node.col_offset + 200])
             self._add(Statement(cell.number, defines=defines, error=why, would_bind=bound))
             return
         self._future |= code.co_flags & POSTPONED
@@ -188,7 +196,7 @@ def _fail_optional_imports(node: ast.stmt) -> None:
     for inner in getattr(node, "body", []):
         _fail_optional_imports(inner)
     if isinstance(node, ast.Try) and node.handlers:
-        optional = {name for line in node.body for name in _libraries(line)} - IN_EVERY_KERNEL
+        optional = {name for line in node.body for name in _libraries(line)} - HANDOUT_LIBRARIES
         if not optional.issubset(ALLOWED):
             failure = ast.Raise(ast.Name("ModuleNotFoundError", ast.Load()))
             node.body += [*node.orelse, ast.fix_missing_locations(ast.copy_location(failure, node))]

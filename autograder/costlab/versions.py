@@ -31,10 +31,10 @@ class Version:
         return self.host.run(self, name, calls, patch, hidden)
 
     def versions(self, name: str, mended: Sequence[str] = ()) -> Iterator["Version"]:
-        origin, halted = self._origin(name), self.host.loaded(self).first_halted
+        origin, diverges = self._origin(name), self.host.loaded(self).diverges_at
         for moment in [self.moment] if origin is None else self.host.program.moments(name, origin):
             yield Version(self.host, moment, False, tuple(mended))
-            if halted is not None and halted < moment:
+            if diverges is not None and diverges < moment:
                 yield Version(self.host, moment, True, tuple(mended))
 
     def _origin(self, name: str) -> int | None:

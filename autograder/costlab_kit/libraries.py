@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from types import FunctionType, ModuleType
 from typing import Any, NoReturn
 
-ALLOWED = sys.stdlib_module_names | {"numpy", "scipy"}
+ALLOWED = sys.stdlib_module_names | {"__main__", "numpy", "scipy"}
 
 
 class Unavailable(ModuleNotFoundError):

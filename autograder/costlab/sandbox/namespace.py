@@ -8,7 +8,7 @@ import marshal
 import time
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -20,7 +20,7 @@ from costlab_kit.model import Error
 from costlab_kit.watchdog import TooSlow, watchdog
 
 from ..obstacles import SKIPPED, obstacle
-from ..program import IN_EVERY_KERNEL, Statement
+from ..program import HANDOUT_LIBRARIES, Statement
 from . import stand_ins
 from .stand_ins import Foreign, Shell, Unset
 
@@ -43,7 +43,7 @@ class Load(NamedTuple):
 
 class Loaded(NamedTuple):
     origins: dict[str, int]  # the statement behind each function; an exercise's is its last attempt
-    first_halted: int | None  # the first statement that `halting` leaves out
+    diverges_at: int | None  # the first statement that `halting` would change
 
 
 class Namespace:
@@ -64,14 +64,14 @@ class Namespace:
         self._origins: dict[str, int] = {}
         self._attempted: set[str] = set()
         self._halted = {statement.cell for statement in load.statements if statement.error}
-        self._cell = 0
+        self._number = 0  # of the statement that is running
+        self._divergences: list[int] = []
         self._began = time.process_time()
         for filename, lines in load.sources.items():
             linecache.cache[filename] = (0, None, lines, filename)
 
     def fill(self, announce: Callable[[int], None]) -> Loaded:
         """Run the statements. One that runs out of time or memory raises, and is not survived."""
-        first_halted = None
         with quietly(self.names):
             builtins.__import__ = partial(
                 self._import, builtins.__import__
@@ -79,12 +79,12 @@ class Namespace:
             Foreign.at_top_level = True
             try:
                 for number, statement in enumerate(self.load.statements):
-                    self._cell = statement.cell
+                    self._number = number
                     if statement.is_stub and statement.defines in self._attempted:
                         continue
                     is_attempt = statement.defines in self.load.exercises
                     if statement.cell in self._halted and statement.code and not is_attempt:
-                        first_halted = number if first_halted is None else first_halted
+                        self._divergences.append(number)
                         if self.load.halting:
                             continue
                     if self.load.stepwise and number not in self.load.skipped:
@@ -97,7 +97,7 @@ class Namespace:
                         raise
             finally:
                 Foreign.at_top_level = False
-        return Loaded(self._origins, first_halted)
+        return Loaded(self._origins, min(self._divergences, default=None))
 
     def _step(self, number: int, statement: Statement) -> None:
         names, error, unset = self.names, statement.error, [statement.would_bind]
@@ -162,17 +162,21 @@ class Namespace:
             return strict(module, *args, **kwargs)
         except Unavailable as absent:
             _, scope, wanted, *_ = *args, None, None
-            if str(absent) not in IN_EVERY_KERNEL:
+            if str(absent) not in HANDOUT_LIBRARIES:
                 # Inside a function, the import may have a fallback of its own.
                 if self.load.halting or scope is not self.names:
                     raise
-                self._halted.add(self._cell)
+                self._divergences.append(self._number)
             return stand_ins.imported(module, wanted or (), self._unset_names)
 
     def _unset_names(self) -> set[str]:
+        return {name for name in self._used_at_top_level if name not in self.names}
+
+    @cached_property
+    def _used_at_top_level(self) -> set[str]:
         codes = (marshal.loads(one.code) for one in self.load.statements if one.code)
         used = {name for code in codes for name in _names_in(code, "LOAD_NAME")}
-        return used - self.names.keys() - self._functions.keys()
+        return used - self._functions.keys()
 
 
 def _names_in(code: CodeType | None, operation: str) -> list[str]:

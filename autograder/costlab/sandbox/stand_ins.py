@@ -12,7 +12,7 @@ from costlab_kit.calling import Undefinable
 from costlab_kit.libraries import StandIn, Unavailable
 from costlab_kit.model import Error
 
-from ..program import IN_EVERY_KERNEL
+from ..program import HANDOUT_LIBRARIES
 
 ARITHMETIC = "add sub mul truediv floordiv mod pow matmul and or"
 OPERATIONS = "getitem setitem enter neg abs lt le gt ge"
@@ -68,6 +68,8 @@ class Unset(Placeholder):
     def _use(self, *args: Any) -> NoReturn:
         self._refuse()
 
+    __bool__ = _use
+
 
 class Shell(Placeholder):
     """What `get_ipython` gives: magics do nothing, even inside an answer."""
@@ -86,7 +88,7 @@ class Foreign(Placeholder):
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         result = self._use()
-        decorates = self.library in IN_EVERY_KERNEL and args and callable(args[0])
+        decorates = self.library in HANDOUT_LIBRARIES and args and callable(args[0])
         return args[0] if decorates or (self.library == "tqdm" and args) else result
 
 

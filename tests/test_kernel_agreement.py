@@ -1,0 +1,205 @@
+"""What passes the notebook's check passes grading, or else the grader owns up to its part."""
+
+import json
+import subprocess
+import sys
+import textwrap
+import tomllib
+from random import Random
+
+import pytest
+
+from costlab.authoring import assignments
+from helpers import DATA, FIRST, ROOT, not_passed, notebook, solved
+
+HABITS = tomllib.loads((DATA / "kernel-habits.toml").read_text("utf-8"))["answer"]
+CHECK = 'lesson.check("predict")'
+SET_UP = (
+    f"from costlab_kit import Lesson\n{FIRST.set_up}\nlesson = Lesson('absolute-error', globals())"
+)
+PREDICT = "def predict(x, w, b):\n    return ONE * w * x + b"
+
+# Ways to give `predict` what it needs, with {} for 1 or for a wrong number.
+SETTINGS = [
+    "ONE = {}",
+    "%time ONE = {}",
+    "ONE = %time {}",
+    "from fractions import Fraction as m\nONE = float(m({}))",
+    "from pylab import *\nONE = mean([{}])",
+    "%pylab inline\nONE = sqrt({} ** 2)",
+    "from matplotlib.pyplot import *\nif True:\n    close(figure())\n    ONE = {}",
+    "import dataclasses, typing\n@dataclasses.dataclass\nclass C:\n"
+    "    kind: typing.ClassVar[int] = 0\n    one: float\nONE = C({}).one",
+    "def f(a: {}): pass\nONE = f.__annotations__['a']",
+    "from __future__ import annotations\ndef f(a: {}): pass\nONE = int(f.__annotations__['a'] + '')",
+    "import pickle\nclass C: one = {}\nONE = pickle.loads(pickle.dumps(C())).one",
+    "try:\n    import cupy as np\n    ONE = np.x\nexcept ImportError:\n    ONE = np.float64({})",
+    "def draw():\n    import matplotlib.pyplot as plt\n    plt.close()\n    return {}\nONE = draw()",
+    "SIZES = [{}]\nONE = SIZES[0]",
+    "ONE = np.array({}.0)",
+]
+FUNCTIONS = [
+    PREDICT,
+    "predict = lambda x, w, b: ONE * w * x + b",
+    "def line(x, w, b):\n    return sum([ONE * w * x, b])\npredict = line",
+    "def predict(x, w, b):\n    return later(x, w) + b\ndef later(x, w):\n    return ONE * w * x",
+    "def predict(x, w, b):\n    rise = %time ONE * w * x\n    %pwd\n    return rise + b",
+    "def predict(x, w, b):\n    return (ONE * w * x + b + 0 * (7\n% 2\n!= 3))",
+    'def predict(x, w, b):\n    """\n%%time\n!it\'s (\n"""\n    return ONE * w * x + b\n%pwd',
+    f"from ipywidgets import interact\n@interact(x=1.0, w=1.0, b=0.0)\n{PREDICT}",
+    f"import functools\n@functools.lru_cache(\nmaxsize=None)\n{PREDICT}\n!true it's",
+    f"{PREDICT}\npredict = np.vectorize(predict)",
+]
+AROUND_A_CELL = ["{}"] * 4 + [
+    "%%time\n{}",
+    "\n%%capture\n{}",
+    "%matplotlib inline\n{}",
+    "{}\n1 / 0",
+]
+AROUND_A_BLOCK = [
+    "",
+    "if __name__ == '__main__':",
+    "import matplotlib.pyplot as plt\nwith plt.style.context('ggplot'):",
+    "import matplotlib.pyplot as plt\nfor _ in range(2):\n    [line] = plt.plot([1]); plt.close()",
+    "if True:\n    from matplotlib.figure import Figure\n    a, (b, c) = Figure().subplots(2, 2)"
+    "\n    b.set_xlim(0, c.get_xlim()[1] + 1)",
+    "try:\n    import matplotlib\nexcept ImportError:\n    pass\nelse:",
+]
+SCRATCH = [
+    "ONE = 3",
+    "ONE *= 3",
+    "ONE = 1",
+    "del ONE",
+    "sum = 0",
+    "later = None",
+    "def later(): pass",
+    "from numpy import *",
+    "1 / 0\nONE = 3",
+    "ONE = 3\nprint(ONE",
+    "import absent\nONE = 3",
+    "%%script false --no-raise-error\nONE = 3",
+    "%%timeit -n 1 -r 1\nONE = 3",
+    "%timeit -n 1 -r 1 ONE = 3",
+    "predict = predict(1, 2, 3)",
+    "files = !true\nnp.mean?",
+]
+
+
+def random_work(random):
+    def cell(code):
+        opening = random.choice(AROUND_A_BLOCK)
+        if opening and not any(part in code for part in ("__future__", '"""', "%pylab")):
+            code = f"{opening}\n{textwrap.indent(code, '    ')}"
+        return random.choice(AROUND_A_CELL).format(code)
+
+    def scratch():
+        return random.sample(SCRATCH, random.randint(0, 2))
+
+    one = random.choice([1, 1, 1, 2])
+    setting, function = cell(random.choice(SETTINGS).format(one)), cell(random.choice(FUNCTIONS))
+    before_check = scratch() if random.random() < 0.3 else []
+    return [SET_UP, setting, *scratch(), function, *before_check, CHECK, *scratch()]
+
+
+def passes_in_a_kernel(works):
+    command = [sys.executable, ROOT / "tests" / "real_ipython.py"]
+    done = subprocess.run(command, input=json.dumps(works), stdout=subprocess.PIPE, text=True)
+    return ["predict: passed" in printed for printed in json.loads(done.stdout.splitlines()[-1])]
+
+
+def test_grading_agrees_with_real_ipython(grade):
+    works = [random_work(Random(seed)) for seed in range(120)]
+    in_kernel = passes_in_a_kernel(works)
+    assert 30 < sum(in_kernel) < 90
+    for work, passed in zip(works, in_kernel, strict=True):
+        graded = grade(work).exercises[0]
+        if passed:
+            assert graded.status == "passed", (work, graded.message)
+        elif "1" not in work[1].replace("[1]", "").replace("1 / 0", "") and "ONE = 1" not in work:
+            assert graded.points == 0, work
+
+
+@pytest.mark.parametrize("habit", HABITS, ids=lambda habit: habit["id"])
+def test_a_right_answer_passes_or_is_flagged(grade, habit):
+    assignment, cells = assignments()[habit["assignment"]], []
+    for task in assignment.tasks:
+        cells += habit["cells"] if task.name == habit["exercise"] else [task.solution]
+    submission = grade([assignment.set_up, *cells], assignment.name)
+    if not_passed(submission):
+        assert habit["verdict"] == "right-or-flagged"
+        assert not_passed(submission) == [habit["exercise"]]
+        assert habit["exercise"] in submission.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("cells", "passes"),
+    [
+        (["ONE = 1", PREDICT, "ONE = 2"], True),
+        ([PREDICT, "ONE = 1"], True),
+        ([f"{PREDICT}\nONE = 1", "ONE = 2"], True),
+        ([PREDICT, "ONE = 1", CHECK, "ONE = 2"], True),
+        (["ONE = np.ones(())", PREDICT, "ONE += 1"], True),
+        (["ONE = 1", PREDICT, "import functools\npredict = functools.partial(predict, 1)"], True),
+        (["ONE = 1", PREDICT, "from math import hypot as predict"], True),
+        ([PREDICT, "ONE = 2", "ONE = 1", "ONE = 3"], False),
+        (["ONE = 1", PREDICT, CHECK, "ONE = 2", PREDICT], False),
+        (["ONE = 1", PREDICT, CHECK, "def other(x, w, b): return x", "predict = other"], False),
+        (["ONE = 1", PREDICT, CHECK, "if True:\n    def predict(x, w, b): return x"], False),
+    ],
+)
+def test_the_last_attempt_has_to_be_right_at_the_end_or_when_it_was_written(grade, cells, passes):
+    assert (grade(cells).exercises[0].status == "passed") == passes
+
+
+def test_the_slip_is_diagnosed_and_not_the_name_that_was_reused_later(grade):
+    slip = "import math as m\ndef absolute_error(y_hat, y):\n    return m.fabs(y_hat - y) ** 2"
+    result = grade([*solved(absolute_error=slip), "m = 7"]).exercises[1]
+    assert result.mistake == "squared-not-absolute"
+
+
+needs_old_python = pytest.mark.skipif(sys.version_info >= (3, 12), reason="this Python can run it")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
+@pytest.mark.parametrize(
+    ("setting", "said", "noted"),
+    [
+        ("ONE = np.loadtxt('one.txt')", "can't open files", "confinement"),
+        ("with open('log', 'w') as log:\n    ONE = 1", "can't open files", "confinement"),
+        (
+            "import tempfile\nfolder = tempfile.mkdtemp()\nONE = bool(folder)",
+            "files",
+            "confinement",
+        ),
+        ("import asyncio\nONE = await asyncio.sleep(0, 1)", "event loop", "confinement"),
+        ("import pandas as pd\nONE = pd.Series([1]).sum()", "`pandas` can't", "a library"),
+        ("import pandas as pd\nONE = float(pd.Series([1]).sum())", "`pandas` can't", "a library"),
+        ("ONE = np.ones(10**8)[0]", "more time or memory", "past the limit"),
+        ("%run constants.py", "doesn't run `%run`", "doesn't run `%run`"),
+        *(
+            pytest.param(code, "Python 3.12 or later", "newer Python", marks=needs_old_python)
+            for code in (
+                "import math\nONE = math.sumprod([1], [1])",
+                "def same[T](a: T): return a\nONE = same(1)",
+                "ONE = int(f'{ {'a': 1}['a'] }')",
+                "ONE = len(f\"{'\\n'}\")",
+            )
+        ),
+    ],
+)
+def test_where_the_grader_is_the_cause_both_people_are_told(grade, setting, said, noted):
+    submission = grade([FIRST.set_up, setting, PREDICT])
+    assert said in submission.exercises[0].message
+    [note] = submission.notes
+    assert "`predict`" in note
+    assert noted in note
+
+
+def test_a_notebook_from_a_newer_python_is_pointed_out_but_an_ordinary_slip_is_not(grade):
+    work = json.loads(notebook("import math\ndef predict(x, w, b):\n    return math.line(x, w, b)"))
+    assert grade(json.dumps(work)).notes == []
+    work["metadata"]["language_info"] = {"name": "python", "version": "3.99.1"}
+    submission = grade(json.dumps(work))
+    assert "ran on Python 3.99" in submission.notes[0]
+    assert "ran on Python 3.99" in submission.exercises[0].message
+    assert grade(['def predict(x, w, b):\n    print(f"{x", "b")\n    return x']).notes == []
