@@ -37,6 +37,14 @@ class Submission:
         return {key: getattr(self, key) for key in fields.split()} | {"exercises": exercises}
 
 
-def document(assignment: str, seed: int, submissions: Iterable[Submission]) -> dict[str, Any]:
+def document(
+    assignment: str, seed: int, submissions: Iterable[Submission], **of_the_run: Any
+) -> dict[str, Any]:
     rows = [submission.as_json() for submission in submissions]
-    return {"format": FORMAT, "assignment": assignment, "seed": seed, "submissions": rows}
+    return {
+        "format": FORMAT,
+        "assignment": assignment,
+        "seed": seed,
+        **of_the_run,
+        "submissions": rows,
+    }

@@ -113,6 +113,6 @@ def class_summary(summary: "Summary", out: Path) -> None:
             _print(f"{submission.student}: {submission.problem or submission.notes[0]}", indent=2)
         if len(summary.attention) > MOST_LISTED:
             _print("The report lists the rest.", indent=2)
-    if summary.set_aside:
-        _print(f"The earlier results had other students, and are kept in `{summary.set_aside}`")
+    for note in *summary.notes, *summary.set_aside:
+        _print(note, "yellow")
     _print(f"Wrote grades.csv, results.json, report.html and feedback/ in `{out}`")

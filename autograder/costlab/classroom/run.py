@@ -48,7 +48,8 @@ def grade_class(
         graded = _grade_all(grader, students, jobs or min(2 * (os.cpu_count() or 1), 16))
     submissions = [one.submission for one in graded]
     code = {key: source for one in graded for key, source in one.failed_code.items()}
-    summary = Summary(assignment, submissions, code)
+    confined = confinement in ("required", "unprivileged")
+    summary = Summary(assignment, submissions, code, confined, [])
 
     def files() -> Iterator[tuple[str, bytes]]:
         for one in graded:
@@ -57,7 +58,9 @@ def grade_class(
         yield "report.html", pages.report(summary).encode()
         yield (
             "results.json",
-            json.dumps(results.document(assignment.name, seed, submissions)).encode(),
+            json.dumps(
+                results.document(assignment.name, seed, submissions, confined=confined)
+            ).encode(),
         )
 
     summary.set_aside = store.replace(files(), {student.id for student in students})

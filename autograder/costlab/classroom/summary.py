@@ -4,13 +4,16 @@ import statistics
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from costlab_kit.model import Result
 
 from ..authoring import Assignment
 from ..results import Submission
 
+UNCONFINED = (
+    "This run was unconfined: students' code could read and change anything that you can, "
+    "including the hidden inputs and these results."
+)
 # For the mistakes that the judge names in any exercise. The others have their author's topic.
 PYTHON_TOPICS = {
     "Returning a value: `return` against `print`, on every path, once the work is done.": (
@@ -71,9 +74,12 @@ class Summary:
         assignment: Assignment,
         submissions: Sequence[Submission],
         code: Mapping[tuple[str, str], str],  # of each failed (student, exercise)
+        confined: bool,
+        notes: Sequence[str],  # on the class as a whole
     ) -> None:
         self.assignment, self.submissions, self._code = assignment, submissions, code
-        self.set_aside: Path | None = None  # earlier results, if they had other students
+        self.notes = [*([] if confined else [UNCONFINED]), *notes]
+        self.set_aside: list[str] = []  # where earlier results were kept, and why
         self.max_score = assignment.max_score
         self.scores = [one.score for one in submissions if one.score is not None]
         self.mean = statistics.fmean(self.scores or [0])
