@@ -1,40 +1,22 @@
-"""`costlab grade`: downloads, outputs, regrades and limits."""
+"""`costlab grade`: what it writes and says."""
 
 import csv
 import json
 import re
 import shutil
 import sys
-import zipfile
 from html.parser import HTMLParser
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from costlab.authoring import assignments
-from costlab.classroom import pages, roster
+from classes import RIGHT, SLIP, lay_out
+from costlab.classroom import pages
 from costlab.classroom.run import grade_class
 from helpers import FIRST, ROOT, SUBMISSIONS, costlab, notebook, solved
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
-
-RIGHT = notebook(*solved())
-SLIP = notebook(*solved(cost="def cost(x, y, w, b):\n    return np.mean(w * x + b - y)"))
-
-
-def lay_out(folder, files):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
-    return folder
-
-
-def zipped(path, files):
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return path
 
 
 @pytest.fixture
@@ -44,84 +26,6 @@ def graded(tmp_path):
         return {submission.student: submission for submission in summary.submissions}
 
     return run
-
-
-@pytest.fixture(params=["zip", "folder", "zipped folder"])
-def download(request, tmp_path):
-    if request.param == "folder":
-        return lambda files: lay_out(tmp_path / "download", files)
-    top = "class/" if request.param == "zipped folder" else ""
-    return lambda files: zipped(tmp_path / "all.zip", {top + n: c for n, c in files.items()})
-
-
-def scores(submissions):
-    return {student: submission.score for student, submission in submissions.items()}
-
-
-def test_canvas(graded, download):
-    found = graded(
-        download(
-            {
-                "s001_1001_5001_absolute-error.ipynb": SLIP,
-                "s001_1001_5009_absolute-error-1.ipynb": RIGHT,
-                "s_é_2_LATE_1002_5002_week_1_2_work.ipynb": SLIP,
-                "s003_1003_5003_a.ipynb": RIGHT,
-                "s003_1003_5004_a.pdf": b"%PDF",
-                "s003_1004_5005_a.ipynb": SLIP,
-                "LATE_anon_x7Kq_5006_a.ipynb": RIGHT,
-            }
-        )
-    )
-    assert {k: (one.score, one.site_id, one.late) for k, one in found.items()} == {
-        "s001": (10, "1001", False),
-        "s_é_2": (8, "1002", True),
-        "s003 (1003)": (10, "1003", False),
-        "s003 (1004)": (8, "1004", False),
-        "anon_x7Kq": (10, "x7Kq", True),
-    }
-    assert "s001_1001_5001_absolute-error.ipynb" in found["s001"].notes[0]
-    assert "s003_1004_5005_a.ipynb" in found["s003 (1003)"].notes[0]
-
-
-def test_which_of_a_students_canvas_uploads_counts(graded, download):
-    other = notebook(*solved(assignments()["squared-error"]))
-    uploads = {
-        "s001_1001_5001_lab-1.ipynb": RIGHT,
-        "s001_1001_5002_lab-2.ipynb": other,
-        "s002_1002_5003_work.ipynb": SLIP,
-        "s002_1002_5004_Copy of work (1).ipynb": RIGHT,
-        "s003_1003_5005_first.ipynb": SLIP,
-        "s003_LATE_1003_5006_second.ipynb": RIGHT,
-        "s004_1004_5007_work.ipynb": RIGHT,
-        "s004_LATE_1004_5008_work.pdf": b"%PDF",
-        "s005_1005_5009_one.ipynb": RIGHT,
-        "s005_1005_5010_another.ipynb": SLIP,
-        "s006_LATE_1006_link.html": b"<a>",
-    }
-    found = graded(download(uploads))
-    assert list(scores(found).values()) == [10, 10, 10, 10, None, None]
-    assert [student for student, one in found.items() if one.late] == ["s003", "s006"]
-
-
-@pytest.mark.parametrize("pattern", ["hw_1_2023100{}_s.ipynb", "lab_2026_100{}_work.ipynb"])
-def test_names_that_only_look_like_canvas_are_not_merged(graded, download, pattern):
-    assert len(graded(download({pattern.format(number): RIGHT for number in range(3)}))) == 3
-
-
-def test_students_own_zips_keep_their_names(graded, tmp_path):
-    contents = [["absolute-error.ipynb", "best-line.py"], ["folder/work.ipynb"]]
-    zips = [
-        zipped(tmp_path / f"s00{number}.zip", dict(zip(names, [RIGHT, b"1"], strict=False)))
-        for number, names in enumerate(contents, start=1)
-    ]
-    assert scores(graded(*zips)) == {"s001": 10, "s002": 10}
-
-
-def test_work_that_is_passed_over_is_named(graded, tmp_path):
-    files = {"section/s001.ipynb": RIGHT, "section/s002.ipynb": RIGHT, ".s003.ipynb": SLIP}
-    found = graded(lay_out(tmp_path / "class", files))
-    assert scores(found) == {"section": 10, ".s003": 8}
-    assert "section/s002.ipynb" in found["section"].notes[0]
 
 
 def test_grading_other_students_into_a_folder_keeps_the_earlier_results(graded, tmp_path):
@@ -135,114 +39,6 @@ def test_grading_other_students_into_a_folder_keeps_the_earlier_results(graded, 
     assert (out / "earlier-1" / "grades.csv").read_bytes() == whole_class
     assert (out / "earlier-1" / "feedback" / "s001.html").exists()
     assert not (out / "feedback" / "s001.html").exists()
-
-
-def test_moodle(graded, download):
-    found = graded(
-        download(
-            {
-                "S001 Ñ_11_assignsubmission_file_/work.ipynb": RIGHT,
-                "S002 A_B_12_assignsubmission_file/work.ipynb": SLIP,
-                "S003_13_assignsubmission_file_work.ipynb": RIGHT,
-                "S003_13_assignsubmission_onlinetext_/onlinetext.html": b"<p>",
-                "S004_14_assignsubmission_onlinetext_/onlinetext.html": b"<p>",
-            }
-        )
-    )
-    assert {k: (one.score, one.site_id, one.name) for k, one in found.items()} == {
-        "S001 Ñ": (10, "11", "S001 Ñ"),
-        "S002 A_B": (8, "12", "S002 A_B"),
-        "S003": (10, "13", "S003"),
-        "S004": (None, "14", "S004"),
-    }
-
-
-def test_blackboard(graded, download):
-    found = graded(
-        download(
-            {
-                "Lab_1_s_001_attempt_2026-10-01-09-00-00.txt": b"Name: S001 A (s_001)\r\n",
-                "Lab_1_s_001_attempt_2026-10-01-09-00-00_first.ipynb": RIGHT,
-                "Lab_1_s_001_attempt_2026-10-02-08-00-00_second.ipynb": SLIP,
-                "Lab_1_s002_attempt_2026-10-01-09-00-00_work.ipynb": RIGHT,
-                "Lab_1_s002_attempt_2026-10-03-09-00-00.txt": b"Only a comment.",
-                "Lab_1_s003_attempt_2026-10-01-09-00-00.txt": b"No files were attached.",
-            }
-        )
-    )
-    assert scores(found) == {"s_001": 8, "s002": 10, "s003": None}
-    assert found["s_001"].name == "S001 A"
-
-
-def test_a_plain_class_loses_and_merges_nobody(graded, download):
-    found = graded(
-        download(
-            {
-                "s001.ipynb": RIGHT,
-                "s001.pdf": b"%PDF",
-                "s002.ipynb": RIGHT,
-                "S002/deep/work.ipynb": SLIP,
-                "s003.docx": b"PK\3\4",
-                "s004/.DS_Store": b"",
-                "hw_2026_10_s005.ipynb": RIGHT,
-                "hw_2026_10_s006.ipynb": SLIP,
-                "__MACOSX/._s001.ipynb": b"",
-            }
-        )
-    )
-    assert scores(found) == {
-        "s001": 10,
-        "S002 (1)": 8,
-        "s002 (2)": 10,
-        "s003": None,
-        "s004": None,
-        "hw_2026_10_s005": 10,
-        "hw_2026_10_s006": 8,
-    }
-    assert "s002.ipynb" in found["S002 (1)"].notes[0]
-
-
-def test_nbgraders_submitted_folder(graded, tmp_path):
-    files = {
-        "s001/absolute-error/renamed.ipynb": SLIP,
-        "s001/absolute-error/timestamp.txt": b"2026-10-01",
-        "s001/practice/absolute-error.ipynb": RIGHT,
-        "s002/practice/absolute-error.ipynb": RIGHT,
-    }
-    assert scores(graded(lay_out(tmp_path / "submitted", files))) == {"s001": 8, "s002": None}
-
-
-def test_files_given_one_by_one(graded, tmp_path):
-    lay_out(tmp_path, {"a/work.ipynb": RIGHT, "b/work.ipynb": SLIP, "s003.zip": b"PK\3\4"})
-    paths = [tmp_path / name for name in ("a/work.ipynb", "b/work.ipynb", "s003.zip")]
-    assert scores(graded(*paths, paths[0])) == {"work (1)": 10, "work (2)": 8, "s003": None}
-
-
-def test_links_are_not_followed_and_zip_paths_do_not_escape(graded, tmp_path):
-    folder = lay_out(tmp_path / "class", {"s001/work.ipynb": RIGHT, "s002/notes": b""})
-    (folder / "s002" / "work.ipynb").symlink_to(folder / "s001" / "work.ipynb")
-    (folder / "s003").symlink_to(folder / "s001")
-    link = zipfile.ZipInfo("s005.ipynb")
-    link.external_attr = 0o120777 << 16
-    archive = zipped(
-        tmp_path / "all.zip", {"../../s004.ipynb": RIGHT, link: b"class/s001/work.ipynb"}
-    )
-    found = graded(folder, archive)
-    assert scores(found) == {"s001": 10, "s002": None, "s003": None, "s004": 10, "s005": None}
-    assert all("symbolic link" in found[name].problem for name in ("s002", "s003", "s005"))
-    assert not list(tmp_path.parent.glob("s004*"))
-
-
-def test_past_a_limit_that_item_is_refused_and_the_rest_are_graded(graded, tmp_path, monkeypatch):
-    files = {"s001.ipynb": b" " * 50_000_001, **{f"s00{n}.ipynb": RIGHT for n in range(2, 5)}}
-    archive = zipped(tmp_path / "all.zip", files)
-    assert scores(graded(archive)) == {"s001": None, "s002": 10, "s003": 10, "s004": 10}
-    for limit, value in ("MOST_UNPACKED", 2 * len(RIGHT)), ("MOST_STUDENTS", 3):
-        with monkeypatch.context() as patch:
-            patch.setattr(roster, limit, value)
-            found = graded(archive)
-        assert found["s003"].score == 10
-        assert "past the limit" in found["s004"].problem
 
 
 @pytest.fixture(scope="module")
@@ -323,12 +119,6 @@ def test_each_new_class_gets_a_seed_of_its_own(sample, graded, tmp_path):
     assert json.loads((tmp_path / "out" / "results.json").read_text())["seed"] != sample[1]["seed"]
 
 
-def test_results_inside_the_class_folder_are_not_a_student(tmp_path):
-    lay_out(tmp_path, {"s001.ipynb": RIGHT})
-    for _ in range(2):
-        assert len(grade_class(FIRST, [tmp_path], tmp_path / "out").submissions) == 1
-
-
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [
@@ -377,3 +167,32 @@ def test_every_id_has_a_feedback_page_of_its_own_inside_the_folder(students):
     names = [pages.feedback_name(student) for student in students]
     assert len(set(names)) == len(students)
     assert all(re.fullmatch(r'feedback/[^./\\:*?"<>|][^/\\:*?"<>|]*\.html', name) for name in names)
+
+
+def test_an_unconfined_run_says_so_everywhere(sample, tmp_path):
+    done = costlab("grade", FIRST.name, SUBMISSIONS / "one-slip", "--out", tmp_path, "--unconfined")
+    results = json.loads((tmp_path / "results.json").read_text())
+    assert (results["format"], results["confined"], sample[1]["confined"]) == (1, False, True)
+    assert "unconfined" in done.stdout
+    assert "unconfined" in (tmp_path / "report.html").read_text()
+    assert "unconfined" not in sample[2] + (sample[0] / "report.html").read_text()
+
+
+def test_an_unclear_layout_stops_the_run_until_the_option_settles_it(tmp_path):
+    lay_out(tmp_path, {"class/a/s001/work.ipynb": RIGHT, "class/a/s002/work.ipynb": SLIP})
+    command = ["grade", FIRST.name, "class", "--out", "out"]
+    refused = costlab(*command, cwd=tmp_path)
+    assert (refused.returncode, (tmp_path / "out").exists()) == (2, False)
+    assert "`class/a/s002/work.ipynb`" in refused.stderr
+    assert "--layout sections" in refused.stderr
+    assert "graded 2 of 2" in costlab(*command, "--layout", "sections", cwd=tmp_path).stdout
+
+
+def test_answers_in_a_hidden_folder_of_the_class_are_named_everywhere(tmp_path):
+    names = ["s001.ipynb", ".late/s002.ipynb", ".ipynb_checkpoints/s001-checkpoint.ipynb"]
+    folder, out = lay_out(tmp_path / "class", dict.fromkeys(names, RIGHT)), tmp_path / "out"
+    printed = costlab("grade", FIRST.name, folder, "--out", out).stdout
+    assert "graded 1 of 1" in printed
+    for text in printed, (out / "report.html").read_text(), (out / "results.json").read_text():
+        assert ".late/s002.ipynb" in text
+        assert "checkpoint" not in text

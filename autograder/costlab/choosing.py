@@ -1,30 +1,50 @@
 """Decide by content which of a student's files is the work, and for which assignment."""
 
 import ast
-import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from enum import IntEnum, auto
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from costlab_kit import wording
 
+from . import names
 from .authoring import Assignment, assignments
-from .files import MOST_FILES, File, files_in_zip
+from .files import MOST_FILES, File
 from .program import Program
 from .reader import LARGEST_FILE, Unreadable, Work, read
 
 SET_UP = re.compile(r'^lesson = Lesson\("([\w-]+)"', re.MULTILINE)
-CODE_SUFFIXES = re.compile(r"\.(ipynb|py)\b", re.IGNORECASE)
+MOST_READ = 4 * LARGEST_FILE  # bytes of one student's
+MOST_CAUSES = 10
+CHECKPOINTS = ".ipynb_checkpoints/"
 
 
-@dataclass
+class Standing(IntEnum):
+    """A file's claim to be the work, best first. It counts only among files that hold answers."""
+
+    CODE = auto()
+    OTHER = auto()
+    BACKUP = auto()
+    ASIDE = auto()
+
+
+class Problem(NamedTuple):
+    cause: str
+    may_be_work: bool  # even when another file holds answers
+
+
+@dataclass(eq=False)
 class Candidate:
     name: str
     work: Work
     program: Program
     notes: list[str] = field(default_factory=list)  # for the instructor
+    file: File = field(kw_only=True)
 
     @classmethod
     def of(cls, file: File) -> "Candidate":
@@ -33,7 +53,7 @@ class Candidate:
         meant_as_code = work.is_notebook or PurePosixPath(file.name).suffix.lower() == ".py"
         if not meant_as_code and not any(statement.defines for statement in program.statements):
             raise Unreadable("is not a notebook or a Python script")
-        return cls(file.name, work, program)
+        return cls(file.name, work, program, file=file)
 
     def assignment(self) -> Assignment | None:
         """The assignment that its set-up names, or else the one whose functions it has most of."""
@@ -59,6 +79,9 @@ class Candidate:
         if owner and owner is not assignment:
             written -= {function.__name__ for function in owner.provided}
         return bool(written)
+
+    def is_for(self, assignment: Assignment) -> bool:
+        return self.assignment() is assignment or self.answers(assignment)
 
     def meant_for_other_than(self, assignment: Assignment) -> Assignment | None:
         owner = self.assignment()
@@ -91,62 +114,157 @@ class Candidate:
 
 def choose(files: Sequence[File], assignment: Assignment) -> Candidate:
     """The one file that holds the student's answers. Raises Unreadable, naming the files."""
-    problems: list[str] = []
-    candidates = list(_candidates(files, problems))
-    answering = [found for found in candidates if len(candidates) == 1 or found.answers(assignment)]
-    if len(answering) > 1 and len({_functions(found.program) for found in answering}) > 1:
-        names = wording.series(found.name for found in answering)
-        raise Unreadable(f"It is unclear which file is the work: {names} hold different answers.")
-    if problems and not any(found.answers(assignment) for found in answering):
-        raise Unreadable(" ".join(problems[:5]))
-    if not candidates:
-        raise Unreadable("No file was submitted.")
-    chosen = max(
-        answering or candidates,
-        key=lambda found: (found.assignment() is assignment, found.work.is_notebook),
-    )
-    stem = PurePosixPath(chosen.name).stem
-    others = [found for found in candidates if PurePosixPath(found.name).stem != stem]
-    if passed_over := [found.name for found in others if found.assignment() is assignment]:
-        chosen.notes.append(f"`{chosen.name}` was graded, and not {wording.series(passed_over)}.")
-    chosen.notes += [f"`{chosen.name}` was graded, but {problem}" for problem in problems[:5]]
+    candidates, problems = _read(files, assignment)
+    answering = [found for found in candidates if found.answers(assignment)]
+    best = _preferred(answering, assignment)
+    if best and not _may_only_quote(best[0], candidates, problems, assignment):
+        if len(best) > 1 and len({_functions(found) for found in best}) > 1:
+            unclear = (
+                f"It is unclear which file is the work: {_series(best)} hold different answers."
+            )
+            raise Unreadable(unclear + _also([one for one in answering if one not in best]))
+        # A checkpoint is only an earlier save, and a PDF most likely a print of what was graded.
+        candidates = [one for one in candidates if CHECKPOINTS not in one.name]
+        problems = [one for one in problems if one.may_be_work]
+    elif problems or not (best := _preferred([c for c in candidates if c not in best], assignment)):
+        causes = " ".join(one.cause for one in problems[:MOST_CAUSES]) or "No file was submitted."
+        raise Unreadable(causes + _also(answering))
+    chosen = max(best, key=lambda one: (one.assignment() is assignment, one.work.is_notebook))
+    if others := [one for one in candidates if _is_worth_naming(one, chosen, assignment)]:
+        chosen.notes.append(f"`{chosen.name}` was graded, and not {_series(others)}.")
+    chosen.notes += [f"`{chosen.name}` was graded, but {p.cause}" for p in problems[:MOST_CAUSES]]
     return chosen
 
 
-def _candidates(files: Sequence[File], problems: list[str]) -> Iterator[Candidate]:
+def attempts_in(
+    files: Iterable[File], assignment: Assignment, hidden: bool = False
+) -> list[Candidate]:
+    """The files that hold the assignment's functions, answered or not, whoever sent them."""
+    found: list[Candidate] = []
+    for file in files:
+        with suppress(Exception):  # grading reports a fault, in that student's row alone
+            if names.ZIP.search(file.name) or _defines_an_exercise(file, assignment):
+                found += [one for one in _read([file], assignment)[0] if one.is_for(assignment)]
+    return [one for one in found if hidden or not one.file.hidden]
+
+
+def _preferred(candidates: Sequence[Candidate], assignment: Assignment) -> list[Candidate]:
+    """Those that their names give the best claim to be the work."""
+    visible = [one for one in candidates if not one.file.hidden]
+    standing = min((_standing(one.file) for one in visible), default=None)
+    best = [one for one in visible if _standing(one.file) == standing]
+    if any(one.file.own_name.stem == assignment.name for one in best):
+        return [one for one in best if not names.COPY.search(one.file.own_name.name)]
+    return best
+
+
+def _may_only_quote(
+    found: Candidate, others: Sequence[Candidate], problems: list[Problem], assignment: Assignment
+) -> bool:
+    """Whether a file that isn't named as code may be notes on work that is in another."""
+    standing = _standing(found.file)
+    if standing == Standing.ASIDE:
+        rest = (one for one in others if _standing(one.file) < standing)
+        return bool(problems) or any(one.is_for(assignment) for one in rest)
+    return standing == Standing.OTHER and any(one.may_be_work for one in problems)
+
+
+def _standing(file: File) -> Standing:
+    name = file.own_name.name
+    if file.hidden or (name.lower().startswith("readme") and not names.CODE.search(name)):
+        return Standing.ASIDE
+    if names.BACKUP.search(name):
+        return Standing.BACKUP
+    return Standing.CODE if names.CODE.search(name) else Standing.OTHER
+
+
+def _is_worth_naming(other: Candidate, chosen: Candidate, assignment: Assignment) -> bool:
+    if other is chosen:
+        return False
+    if other.answers(assignment):
+        ours, theirs = chosen.file.own_name, other.file.own_name
+        is_export = (ours.parent, ours.stem) == (theirs.parent, theirs.stem) and ours != theirs
+        return not is_export or _functions(other) != _functions(chosen)
+    # A backup stands in for an untouched notebook, which a person should know.
+    stands_in = _standing(other.file) < _standing(chosen.file)
+    misplaced = (other.whereabouts(name, assignment) for name in assignment.names)
+    return other.is_for(assignment) and (stands_in or any(misplaced))
+
+
+def _read(files: Sequence[File], assignment: Assignment) -> tuple[list[Candidate], list[Problem]]:
+    """What could be read of the files that may be the work, and what couldn't."""
+    candidates: list[Candidate] = []
+    problems: list[Problem] = []
     unpacked = list(_unpacked(files, problems))
-    # Other files, such as a PDF of the notebook, are looked at only if there is nothing else.
-    likely = [file for file in unpacked if CODE_SUFFIXES.search(PurePosixPath(file.name).name)]
-    likely = likely or unpacked
-    total = sum(file.size for file in likely if file.size <= LARGEST_FILE)
-    if len(unpacked) > MOST_FILES or total > 4 * LARGEST_FILE:
+    visible = [file for file in unpacked if not file.hidden]
+    code = [file for file in visible if _standing(file) == Standing.CODE]
+    room = MOST_READ - sum(file.size for file in code or visible if file.size <= LARGEST_FILE)
+    if len(visible) > MOST_FILES or room < 0:
         raise Unreadable(
             f"The submission is over the limit of {MOST_FILES:,} files, or of "
-            f"{4 * LARGEST_FILE // 10**6} MB of notebooks and scripts."
+            f"{MOST_READ // 10**6} MB of notebooks and scripts."
         )
-    for file in likely:
+    likely = set(code or visible)
+    for file in unpacked:
+        if file not in likely:
+            room -= file.size if file.size <= LARGEST_FILE else 0
         try:
-            yield Candidate.of(file)
+            if file in likely or (room >= 0 and _defines_an_exercise(file, assignment)):
+                candidates.append(Candidate.of(file))
+            elif names.DOCUMENT.search(file.name):
+                raise Unreadable("is in a format that can't be run")
         except Unreadable as problem:
-            problems.append(f"`{file.name}` {problem}.")
+            if not file.hidden:
+                problems.append(Problem(f"`{file.name}` {problem}.", _matters(file, assignment)))
+    return candidates, problems
 
 
-def _unpacked(files: Iterable[File], problems: list[str]) -> Iterator[File]:
+def _matters(unread: File, assignment: Assignment) -> bool:
+    if names.DOCUMENT.search(unread.name) or _standing(unread) > Standing.OTHER:
+        return False
+    return _standing(unread) == Standing.CODE or _defines_an_exercise(unread, assignment)
+
+
+def _defines_an_exercise(file: File, assignment: Assignment) -> bool:
+    """A quick look, so that data and pictures are never parsed."""
+    functions = "|".join(assignment.names)
+    pattern = rf"def +(?:{functions})\b|(?:{functions}) *= *lambda".encode()
+    with suppress(Unreadable):
+        return bool(re.search(pattern, file.read().replace(b"\0", b"")))  # UTF-16 too
+    return False
+
+
+def _unpacked(files: Iterable[File], problems: list[Problem]) -> Iterator[File]:
     """The files, with each zip replaced by its members. A zip inside that stays shut."""
     room = 2 * LARGEST_FILE
     for file in files:
-        if not file.name.lower().endswith(".zip") or file.size > room:
+        if not names.ZIP.search(file.name):
             yield file
             continue
-        room -= file.size
         try:
-            yield from files_in_zip(io.BytesIO(file.read()), f"{file.name}/")
+            if file.size > room:
+                raise Unreadable(f"is past the limit of {2 * LARGEST_FILE // 10**6} MB of zips")
+            room -= file.size
+            members = file.members(f"{file.name}/")
         except Unreadable as problem:
-            problems.append(f"`{file.name}` {problem}.")
+            problems.append(Problem(f"`{file.name}` {problem}.", True))
+            continue
+        for member in members:
+            if names.ZIP.search(member.name):
+                problems.append(Problem(f"`{member.name}` is a zip inside another zip.", True))
+            else:
+                yield member
 
 
-def _functions(program: Program) -> frozenset[tuple[str, str]]:
+def _functions(candidate: Candidate) -> frozenset[tuple[str, str]]:
     """Equal for a notebook and its export as a script."""
-    return frozenset(
-        (name, ast.dump(found.node) if found else "") for name, found in program.attempts().items()
-    )
+    attempts = candidate.program.attempts().items()
+    return frozenset((name, ast.dump(found.node) if found else "") for name, found in attempts)
+
+
+def _series(candidates: Sequence[Candidate]) -> str:
+    return wording.series(found.name for found in candidates)
+
+
+def _also(answering: Sequence[Candidate]) -> str:
+    return f" The answers in {_series(answering)} were passed over." if answering else ""

@@ -13,6 +13,7 @@ from typer import Argument, Option
 
 from . import CostlabError, terminal, workspace
 from .authoring import assignment_named, task_named
+from .classroom.layout import Layout
 
 app = typer.Typer(
     help="Auto-graded exercises on cost functions for linear regression.",
@@ -105,6 +106,16 @@ def grade(
     unconfined: Annotated[
         bool, Option("--unconfined", help="Let students' code do anything that you can.")
     ] = False,
+    layout: Annotated[
+        Layout | None,
+        Option(
+            case_sensitive=False,
+            metavar="KIND",
+            help="How to tell students apart, where that is unclear: plain (each file or "
+            "subfolder is one), sections (each subfolder or zip is a class), student (each path "
+            "is one), canvas, moodle, blackboard or brightspace.",
+        ),
+    ] = None,
 ) -> None:
     """Grade a class. A regrade into the same folder reuses its seed."""
     from .classroom.run import grade_class
@@ -112,7 +123,9 @@ def grade(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with clear_errors():
         chosen = assignment_named(assignment)
-        summary = grade_class(chosen, paths, out, seed, jobs, "off" if unconfined else "required")
+        summary = grade_class(
+            chosen, paths, out, seed, jobs, "off" if unconfined else "required", layout
+        )
         terminal.class_summary(summary, out)
 
 

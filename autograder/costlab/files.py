@@ -13,11 +13,14 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from . import names
 from .reader import LARGEST_FILE, Unreadable
 
 MOST_FILES = 2_000  # of one student
 # Never a student's work: what tools leave behind, and what we handed out beside the lesson.
 CLUTTER = {
+    ".git",
+    ".virtual_documents",
     "__MACOSX",
     "__pycache__",
     "node_modules",
@@ -39,6 +42,13 @@ class File:
     size: int
     open: Callable[[], IO[bytes]]
     refusal: str = ""  # why it will not be opened
+    hidden: bool = False  # in a hidden folder, so it is never graded
+    sent_as: str = ""  # the student's name for it, where a course site has added to that
+    path: Path | None = None  # unless it is in a zip
+
+    @property
+    def own_name(self) -> PurePosixPath:
+        return PurePosixPath(self.sent_as or self.name)
 
     def read(self) -> bytes:
         if self.refusal:
@@ -52,9 +62,21 @@ class File:
             reason = error.strerror if isinstance(error, OSError) else error
             raise Unreadable(f"could not be read ({reason})") from error
 
+    def members(self, prefix: str = "") -> list["File"]:
+        """What this zip holds. One that is on disk stays there, so it may be of any size."""
+        on_disk = None if self.refusal else self.path
+        return _files_in_zip(on_disk or io.BytesIO(self.read()), prefix)
+
 
 def is_clutter(name: str) -> bool:
-    return any(part in CLUTTER or HIDDEN.match(part) for part in PurePosixPath(name).parts)
+    path = PurePosixPath(name)
+    if _in_hidden_folder(name) and not names.CODE.search(name):
+        return True
+    return bool(CLUTTER.intersection(path.parts) or HIDDEN.match(path.name))
+
+
+def _in_hidden_folder(name: str) -> bool:
+    return any(folder.startswith(".") for folder in name.split("/")[:-1])
 
 
 def printable(name: str) -> str:
@@ -69,6 +91,8 @@ def file_at(path: Path, name: str = "") -> File:
         status.st_size,
         lambda: path.open("rb"),
         _refusal(status.st_mode),
+        _in_hidden_folder(name),
+        path=path,
     )
 
 
@@ -84,18 +108,18 @@ def files_in(folder: Path, prefix: str = "", depth: int = 12) -> Iterator[File]:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
     except OSError as error:
         name = printable(prefix or folder.name)
-        yield File(name, 0, io.BytesIO, f"could not be read ({error.strerror})")
+        refusal = f"could not be read ({error.strerror})"
+        yield File(name, 0, io.BytesIO, refusal, _in_hidden_folder(name))
         return
     for entry in entries:
-        if is_clutter(entry.name):
-            continue
         if depth and entry.is_dir(follow_symlinks=False):
-            yield from files_in(Path(entry), f"{prefix}{entry.name}/", depth - 1)
-        else:
+            if entry.name not in CLUTTER:
+                yield from files_in(Path(entry), f"{prefix}{entry.name}/", depth - 1)
+        elif not is_clutter(prefix + entry.name):
             yield file_at(Path(entry), prefix + entry.name)
 
 
-def files_in_zip(source: Path | IO[bytes], prefix: str = "") -> list[File]:
+def _files_in_zip(source: Path | IO[bytes], prefix: str) -> list[File]:
     """A zip's members. They are read into memory, so their paths never touch the disk."""
     try:
         archive = zipfile.ZipFile(source)
@@ -105,8 +129,8 @@ def files_in_zip(source: Path | IO[bytes], prefix: str = "") -> list[File]:
     for member in archive.infolist():
         parts = [part for part in _member_name(member).split("/") if part not in ("", ".", "..")]
         name, depth = "/".join(parts), len(parts) - (not member.is_dir())
-        # A student's folder is at the top, or inside the class's. It counts even when empty.
-        above = {"/".join(parts[:count]) for count in (1, 2) if count <= depth}
+        # A student's folder, which may be in a class's and a section's, counts even when empty.
+        above = {"/".join(parts[:count]) for count in (1, 2, 3) if count <= depth}
         folders |= above
         if parts and not member.is_dir() and not is_clutter(name):
             filled |= above
@@ -114,7 +138,9 @@ def files_in_zip(source: Path | IO[bytes], prefix: str = "") -> list[File]:
             if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 refusal = "is compressed in an unusual way; zip it again"
             opener = partial(archive.open, member)
-            files.append(File(prefix + name, member.file_size, opener, refusal))
+            files.append(
+                File(prefix + name, member.file_size, opener, refusal, _in_hidden_folder(name))
+            )
     return files + [empty_folder(prefix + n) for n in sorted(folders - filled) if not is_clutter(n)]
 
 

@@ -16,10 +16,13 @@ from costlab_kit import wording
 
 from .. import results
 from ..authoring import Assignment
+from ..choosing import Candidate
 from ..grading import Grader, new_seed
 from ..sandbox.processes import Confinement, SandboxFault
 from . import pages
-from .roster import Student, roster
+from .finding import Student
+from .layout import Layout
+from .roster import roster
 from .store import Store
 from .summary import Summary
 
@@ -39,9 +42,10 @@ def grade_class(
     seed: int | None = None,
     jobs: int | None = None,
     confinement: Confinement = "required",
+    layout: Layout | None = None,
 ) -> Summary:
     store = Store(out, assignment.name)
-    students = roster(paths, assignment.name, out)
+    students, notes = roster(paths, assignment, out, layout)
     seed = next(found for found in (seed, store.seed, new_seed()) if found is not None)
     with Grader(assignment, seed, confinement) as grader:
         # More jobs than cores, so that a hanging submission leaves no core to itself.
@@ -49,19 +53,15 @@ def grade_class(
     submissions = [one.submission for one in graded]
     code = {key: source for one in graded for key, source in one.failed_code.items()}
     confined = confinement in ("required", "unprivileged")
-    summary = Summary(assignment, submissions, code, confined, [])
+    summary = Summary(assignment, submissions, code, confined, notes)
+    document = results.document(assignment.name, seed, submissions, confined=confined, notes=notes)
 
     def files() -> Iterator[tuple[str, bytes]]:
         for one in graded:
             yield str(one.submission.feedback), zlib.decompress(one.page)
         yield "grades.csv", pages.grades(summary)
         yield "report.html", pages.report(summary).encode()
-        yield (
-            "results.json",
-            json.dumps(
-                results.document(assignment.name, seed, submissions, confined=confined)
-            ).encode(),
-        )
+        yield "results.json", json.dumps(document).encode()
 
     summary.set_aside = store.replace(files(), {student.id for student in students})
     return summary
@@ -87,14 +87,7 @@ def _grade_all(grader: Grader, students: Sequence[Student], jobs: int) -> list[G
 
 
 def _grade(grader: Grader, student: Student) -> Graded:
-    submission, chosen = grader.grade(student.id, student.files)
-    if student.earlier and chosen and chosen.meant_for_other_than(grader.assignment):
-        note = f"The later `{chosen.name}` is for another assignment, so earlier work was graded."
-        submission, chosen = grader.grade(student.id, student.earlier)
-        submission.notes.append(note)
-    elif student.earlier:
-        earlier = wording.series(file.name for file in student.earlier)
-        submission.notes.append(f"The latest attempt counts, and not {earlier}.")
+    submission, chosen = _grade_latest(grader, student)
     submission.name, submission.site_id, submission.late = (
         student.name,
         student.site_id,
@@ -109,3 +102,22 @@ def _grade(grader: Grader, student: Student) -> Graded:
             lines = found.lines[found.node.lineno - 1 : found.node.end_lineno]
             code[student.id, result.name] = "\n".join(lines)[:LONGEST_EXAMPLE]
     return Graded(submission, zlib.compress(page.encode(), 1), code)
+
+
+def _grade_latest(grader: Grader, student: Student) -> tuple[results.Submission, Candidate | None]:
+    """The latest attempt that isn't for another assignment."""
+    assignment = grader.assignment
+    if student.problem:
+        return results.Submission(student.id, assignment.max_score, problem=student.problem), None
+    earlier, notes = list(student.earlier), []
+    submission, chosen = grader.grade(student.id, student.files)
+    while earlier and chosen and chosen.meant_for_other_than(assignment):
+        notes += [
+            f"The later `{chosen.name}` is for another assignment, so earlier work was graded."
+        ]
+        submission, chosen = grader.grade(student.id, earlier.pop(0))
+    if earlier:
+        passed_over = wording.series(file.name for files in earlier for file in files)
+        notes += [f"The latest attempt counts, and not {passed_over}."]
+    submission.notes += notes
+    return submission, chosen

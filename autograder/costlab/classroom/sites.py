@@ -1,40 +1,39 @@
-"""Read the names that Canvas, Moodle and Blackboard give to the files of a bulk download."""
+"""Read the names that course sites give to the files of a bulk download."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 from itertools import takewhile
 from typing import NamedTuple
 
 from ..files import File
 from ..reader import Unreadable
 
-MOODLE = re.compile(r"(?P<name>[^/]+?)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)(?:$|[_/])")
-BLACKBOARD = re.compile(
-    r"(?P<head>[^/]+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:(?P<receipt>\.txt$)|_)"
+MOODLE = re.compile(  # a default group has no id
+    r"(?P<name>[^/]{1,255}?)(?:_(?P<id>\d*))?_assignsubmission_(?:file|onlinetext)(?:$|_?/|_)"
 )
-CANVAS = [
-    re.compile(r"(?P<late>LATE_)?anon_(?P<id>[^_/]+)_(?P<upload>\d+)_(?P<file>.+)"),
-    # A name may end in a number, as "group_2" does, so long ids are looked for first.
-    *(
-        re.compile(
-            rf"(?P<name>[^/]+?)(?P<late>_LATE|_late)?_(?P<id>{digits})_(?P<upload>{digits})_(?P<file>.+)"
-        )
-        for digits in (r"\d{3,}", r"\d+")
-    ),
-    re.compile(
-        r"(?P<name>[^/]+?)(?P<late>_LATE)?_(?P<id>\d+)_(?P<upload>)(?P<file>(link|text)\.html)"
-    ),
-]
-# What Canvas, a browser and Colab add to the name of a file that is sent again.
-RESENT = re.compile(r"^Copy[ _]of[ _]|(?:-\d+|[ _]?\(\d+\))+(?=\.\w+$)")
-RECEIPT_NAME = re.compile(r"Name: *(.*?) *\(([^()\n]+)\)\s*$", re.MULTILINE)
+BLACKBOARD = re.compile(
+    r"(?P<head>[^/]{1,255}?)_(?P<attempt>[^_/]{1,40})_(?P<time>\d{4}(?:-\d\d){5})"
+    r"(?:(?P<receipt>\.txt$)|_)"
+)
+RECEIPT_NAME = re.compile(r"^[^:：\n]*[:：] *(.*?) *[(（]([^()（）\n]+)[)）]\s*$", re.MULTILINE)
+BRIGHTSPACE = re.compile(
+    r"(?P<id>\d+-\d+) - (?P<name>[^/]{1,255}?) - (?P<date>(?:(?! - )[^/]){0,30}\b20\d\d\b"
+    r"(?:(?! - )[^/]){0,30})(?:/| - )"
+)
+BRIGHTSPACE_DATE = re.compile(
+    r"(?:(?P<day_first>\d\d?)\s)?(?P<month>[a-z]+)\.?,?\s(?:(?P<day>\d\d?),?\s)?(?P<year>\d{4}),?\s"
+    r"(?P<hour>\d\d?)[:_.]?(?P<minute>\d\d)\s?(?:(?P<half>[ap])\.?m\.?)?"
+)
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
 class Person(NamedTuple):
     site: str
-    site_id: str
+    site_id: str | None
     student: str  # the id in our results
     name: str | None
 
@@ -42,81 +41,106 @@ class Person(NamedTuple):
 @dataclass(frozen=True)
 class Upload:
     person: Person
-    file: File | None  # None for a receipt
+    file: File
+    attempt: int | None = None  # higher for a later one; None where the site doesn't say
     late: bool = False
-    attempt: int = 0  # a later attempt has a higher number
-    slot: str = ""  # an attempt replaces the earlier ones in its slot
+    is_receipt: bool = False
 
 
-def recognise(files: Sequence[File]) -> tuple[list[Upload], list[File]]:
-    """The files that a course site named, and the rest."""
-    uploads: list[Upload] = []
-    for site in _moodle, _blackboard, _canvas:
-        found = site(files)
-        uploads += found.values()
-        files = [file for position, file in enumerate(files) if position not in found]
-    return uploads, list(files)
+Uploads = dict[File, Upload]
 
 
-def _moodle(files: Sequence[File]) -> dict[int, Upload]:
+def _as_sent(file: File, found: re.Match[str]) -> File:
+    return replace(file, sent_as=file.name[found.end() :])
+
+
+def moodle(files: Sequence[File]) -> Uploads:
+    matches = {file: found for file in files if (found := MOODLE.match(file.name))}
+    # A group's id may equal a participant's, so the name is part of who someone is.
+    people = {(found["name"], found["id"]) for found in matches.values()}
+    blind = len(people) > 1 and len({name for name, _ in people}) == 1
+    uploads = {}
+    for file, found in matches.items():
+        name, number = found["name"], found["id"] or None
+        student, known_name = (f"{name} ({number})", None) if blind else (name, name)
+        uploads[file] = Upload(Person("Moodle", number, student, known_name), _as_sent(file, found))
+    return uploads
+
+
+def blackboard(files: Sequence[File]) -> Uploads:
+    matches = {file: found for file in files if (found := BLACKBOARD.match(file.name))}
+    # "attempt" is translated, but it is one word throughout, after a title and a username.
+    words = Counter(found["attempt"] for found in matches.values())
+    matches = {
+        file: found
+        for file, found in matches.items()
+        if found["attempt"] == "attempt"
+        or ("_" in found["head"] and 2 * words[found["attempt"]] > len(matches))
+    }
+    people = _blackboard_people(matches)
     return {
-        position: Upload(Person("Moodle", found["id"], found["name"], found["name"]), file)
-        for position, file in enumerate(files)
-        if (found := MOODLE.match(file.name))
+        file: Upload(
+            people[found["head"]],
+            _as_sent(file, found),
+            attempt=int(found["time"].replace("-", "")),
+            is_receipt=bool(found["receipt"]),
+        )
+        for file, found in matches.items()
     }
 
 
-def _blackboard(files: Sequence[File]) -> dict[int, Upload]:
-    matches = {i: found for i, file in enumerate(files) if (found := BLACKBOARD.match(file.name))}
-    heads = sorted({found["head"] for found in matches.values()})
-    # Both the title and a username may hold underscores. A receipt settles where they meet.
+def _blackboard_people(matches: dict[File, re.Match[str]]) -> dict[str, Person]:
+    """Both the title and a username may hold underscores. A receipt settles where they meet."""
+    heads = {found["head"] for found in matches.values()}
     columns = zip(*(head.split("_")[:-1] for head in heads), strict=False)
     title = "_".join(words[0] for words in takewhile(lambda words: len(set(words)) == 1, columns))
     people = {}
-    for head in heads:
-        username = head.removeprefix(title).lstrip("_")
-        people[head] = Person("Blackboard", username, username, None)
-    for position, found in matches.items():
+    for file, found in matches.items():
         with suppress(Unreadable):
-            text = (
-                files[position].read()[:2000].decode(errors="replace") if found["receipt"] else ""
-            )
+            text = file.read()[:2000].decode(errors="replace") if found["receipt"] else ""
             if (named := RECEIPT_NAME.search(text)) and found["head"].endswith(f"_{named[2]}"):
                 people[found["head"]] = Person("Blackboard", named[2], named[2], named[1])
-    return {
-        position: Upload(
-            people[found["head"]],
-            None if found["receipt"] else files[position],
-            attempt=int(found["time"].replace("-", "")),
-        )
-        for position, found in matches.items()
-    }
+                title = min(title, found["head"].removesuffix(f"_{named[2]}"), key=len)
+    for head in heads - people.keys():
+        username = head.removeprefix(title).lstrip("_")
+        people[head] = Person("Blackboard", username, username, None)
+    return people
 
 
-def _canvas(files: Sequence[File]) -> dict[int, Upload]:
-    uploads = {}
-    for position, file in enumerate(files):
-        found = next(filter(None, (pattern.fullmatch(file.name) for pattern in CANVAS)), None)
-        if found and "/" not in file.name:
-            name = found.groupdict().get("name")
-            person = Person("Canvas", found["id"], name or f"anon_{found['id']}", name)
-            number, slot = int(found["upload"] or 0), RESENT.sub("", found["file"])
-            uploads[position] = Upload(person, file, bool(found["late"]), number, slot)
-    most = 2 * len(uploads) >= sum("/" not in file.name for file in files)
-    return uploads if most and _really_canvas(list(uploads.values())) else {}
-
-
-def _really_canvas(uploads: Sequence[Upload]) -> bool:
-    """Ordinary names, such as `hw_1_20231234_s001.ipynb`, fit Canvas's pattern too."""
-    people = {upload.person for upload in uploads}
-    shared_title = (
-        len(uploads) > 1
-        and len({person.student for person in people}) == 1
-        and all(re.fullmatch(r"\d\d?|20[23]\d", person.site_id) for person in people)
-        and not any(upload.late for upload in uploads)
-    )
+def may_not_be_blackboard(uploads: Uploads) -> bool:
+    """`cs_hw_saved_2026-10-01-09-00-00_s001.ipynb` and its like read as one person's attempts."""
+    found = uploads.values()
     return (
-        not shared_title
-        and len(people) == len({person.site_id for person in people})
-        and len(uploads) == len({(upload.person, upload.attempt) for upload in uploads})
+        len({upload.person for upload in found}) == 1 < len(found)
+        and not any(upload.is_receipt or "_attempt_" in upload.file.name for upload in found)
+        and len({upload.file.own_name for upload in found}) > 1
     )
+
+
+def brightspace(files: Sequence[File]) -> Uploads:
+    matches = {file: found for file in files if (found := BRIGHTSPACE.match(file.name))}
+    people: dict[str, Person] = {}
+    uploads = {}
+    for file, found in matches.items():
+        person = Person("Brightspace", found["id"], found["name"], found["name"])
+        person = people.setdefault(found["id"], person)
+        uploads[file] = Upload(person, _as_sent(file, found), _brightspace_time(found["date"]))
+    return uploads
+
+
+def _brightspace_time(text: str) -> int | None:
+    """None for a date in another language, whose attempts then can't be put in order."""
+    if not (found := BRIGHTSPACE_DATE.fullmatch(text.lower())):
+        return None
+    hour = int(found["hour"])
+    if found["half"]:
+        hour = hour % 12 + 12 * (found["half"] == "p")
+    with suppress(ValueError):
+        month, day = (
+            MONTHS.index(found["month"][:3]) + 1,
+            int(found["day"] or found["day_first"] or 0),
+        )
+        return int(
+            f"{datetime(int(found['year']), month, day, hour, int(found['minute'])):%Y%m%d%H%M}"
+        )
+    return None

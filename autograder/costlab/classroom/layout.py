@@ -1,0 +1,30 @@
+"""The ways to read what an instructor gives, and how to ask which is meant."""
+
+from collections.abc import Sequence
+from enum import StrEnum, auto
+
+from costlab_kit import wording
+
+from .. import CostlabError
+
+MOST_QUOTED = 6
+
+
+class Layout(StrEnum):
+    PLAIN = auto()  # in a folder or a zip, each loose file or subfolder is a student
+    SECTIONS = auto()  # each subfolder or zip in it is a class
+    STUDENT = auto()  # each path is one student's
+    CANVAS = auto()
+    MOODLE = auto()
+    BLACKBOARD = auto()
+    BRIGHTSPACE = auto()
+
+
+class Unclear(CostlabError):
+    def __init__(self, files: Sequence[str], **readings: str) -> None:
+        more = f" (of {len(files):,})" if len(files) > MOST_QUOTED else ""
+        ways = ", or ".join(f"`--layout {name}` if {case}" for name, case in readings.items())
+        super().__init__(
+            f"It is unclear whose these are: {wording.series(files[:MOST_QUOTED])}{more}. "
+            f"Grade again with {ways}."
+        )
