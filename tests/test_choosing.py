@@ -65,7 +65,7 @@ def test_what_tools_leave_behind_is_not_remarked_on(graded):
 
 @pytest.mark.parametrize(
     "names",
-    [[RELEASED, "final.ipynb"], ["hw.ipynb", "hw (1).ipynb"], [RELEASED, "absolute-error.py"]],
+    [[RELEASED, "final (1).ipynb"], ["hw.ipynb", "hw (1).ipynb"], [RELEASED, "absolute-error.py"]],
 )
 def test_where_no_name_decides_nothing_is_graded_and_all_are_named(graded, names):
     found = graded(dict(zip([*names, "x.py~"], [RIGHT, SLIP, SCRIPT], strict=True)))

@@ -154,7 +154,7 @@ def _preferred(candidates: Sequence[Candidate], assignment: Assignment) -> list[
     standing = min((_standing(one.file) for one in visible), default=None)
     best = [one for one in visible if _standing(one.file) == standing]
     if any(one.file.own_name.stem == assignment.name for one in best):
-        return [one for one in best if not names.COPY.search(one.file.own_name.name)]
+        return [one for one in best if not names.is_copy(one.file.own_name.name, assignment.name)]
     return best
 
 

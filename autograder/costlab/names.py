@@ -32,3 +32,9 @@ def may_be_handed_in(name: str) -> bool:
 def original(name: str) -> PurePosixPath:
     """The name of the file that this is a copy or a backup of; its own, if it is neither."""
     return PurePosixPath(COPY.sub("", BACKUP.sub("", PurePosixPath(name).name)))
+
+
+def is_copy(name: str, stem: str) -> bool:
+    """Colab's exports have `_` for `-`."""
+    same = original(name).stem.replace("_", "-") == stem.replace("_", "-")
+    return same and bool(COPY.search(name))
