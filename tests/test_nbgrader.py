@@ -26,7 +26,7 @@ from helpers import (
     released_secrets,
     solved,
 )
-from tools import exported, hand_in, nbgrader, new_course, points
+from tools import exported, feedback_page, hand_in, marked, nbgrader, new_course, points
 
 NAME = "absolute-error"
 SIGNED = "def absolute_error(y_hat, y):\n    return y_hat - y"
@@ -47,12 +47,6 @@ def course(generated, tmp_path):
 
 def lesson(course, stage="release", name=NAME):
     return course / stage / name / f"{name}.ipynb"
-
-
-def marked(cell, name, **roles):
-    plain = {"grade": False, "solution": False, "locked": False, "task": False}
-    cell.metadata.nbgrader = {"schema_version": 3, "grade_id": name, **plain, **roles}
-    return cell
 
 
 def configure(course, lines):
@@ -105,10 +99,15 @@ def test_a_submission_can_neither_read_the_source_nor_write_the_gradebook(course
         with sqlite3.connect(database) as book:
             return "forged" in str(book.execute("select name from sqlite_master").fetchall())
 
-    nbgrader(course, "autograde", NAME)
+    def recorded():
+        return nbformat.read(lesson(course, "autograded/s001"), 4).metadata.costlab.confinement
+
+    assert "unconfined" not in nbgrader(course, "autograde", NAME)
     assert (exported(course), forged()) == ({"s001": "0.0"}, False)
-    nbgrader(course, "autograde", NAME, "--force", "--Costlab.unconfined=True")
+    assert recorded() == "Landlock and seccomp"
+    printed = nbgrader(course, "autograde", NAME, "--force", "--Costlab.unconfined=True")
     assert (exported(course), forged()) == ({"s001": "10.0"}, True)
+    assert (recorded(), "code runs unconfined" in printed) == ("unconfined", True)
 
 
 @pytest.mark.parametrize(
@@ -148,7 +147,7 @@ def test_feedback_has_the_diagnosis_and_the_students_work_but_no_hidden_test(cou
     hand_in(course, "s001", json.dumps(work).encode())
     nbgrader(course, "autograde", NAME)
     nbgrader(course, "generate_feedback", NAME)
-    page = (course / "feedback" / "s001" / NAME / f"{NAME}.html").read_text("utf-8")
+    page = feedback_page(course, "s001")
     for shown in "returned -2.14; expected 2.14", "my_scratch", "My own note.":
         assert shown in page
     for hidden in "HIDDEN", "in_kernel", SCRIPT:

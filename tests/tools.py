@@ -73,6 +73,16 @@ def hand_in(course, student, work, assignment="absolute-error"):
     return folder
 
 
+def marked(cell, name, **roles):
+    plain = {"grade": False, "solution": False, "locked": False, "task": False}
+    cell.metadata.nbgrader = {"schema_version": 3, "grade_id": name, **plain, **roles}
+    return cell
+
+
+def feedback_page(course, student, assignment="absolute-error"):
+    return (course / "feedback" / student / assignment / f"{assignment}.html").read_text("utf-8")
+
+
 def exported(course, column="score"):
     nbgrader(course, "export")
     with (course / "grades.csv").open() as table:

@@ -1,5 +1,6 @@
 """`nbgrader autograde`, with our reader and confined judge in place of a kernel."""
 
+import inspect
 import shutil
 from fnmatch import fnmatchcase
 from glob import glob
@@ -13,11 +14,11 @@ from nbgrader.utils import temp_attrs
 
 from .. import CostlabError, notebooks
 from ..grading import Grader
-from ..reader import Cell
+from ..reader import Work
 from ..results import Submission
 from . import gradebook, settings, source
 from .released import Released
-from .submitted import Submitted
+from .submitted import Submitted, plain, student_pattern
 
 # These would run students' code, put the hidden tests back, or wipe the verdicts.
 LEFT_OUT = (ExecutePreprocessor, OverwriteCells, ClearOutput)
@@ -32,10 +33,11 @@ def start(stock: Autograde) -> None:
             for assignment in book.assignments
             if fnmatchcase(assignment.name, course.assignment_id)
         }
-    submitted = [name for name in is_ours if glob(stock._format_source(name, course.student_id))]
+    submitted = [name for name in is_ours if _folders(stock, name)]
     if not any(is_ours[name] for name in submitted):
         BaseConverter.start(stock)
         return
+    _hook_feedback(stock)
     failures = []
     for name in submitted:
         with temp_attrs(course, assignment_id=name):
@@ -52,6 +54,24 @@ def start(stock: Autograde) -> None:
                 stock.log.error(failures[-1])
     if failures:
         raise NbGraderException("\n".join(failures))
+
+
+def _folders(autograde: Autograde, assignment: str) -> list[str]:
+    with temp_attrs(autograde.coursedir, assignment_id=assignment) as course:
+        return glob(autograde._format_source(assignment, student_pattern(course)))
+
+
+def _hook_feedback(stock: Autograde) -> None:
+    """Where a course's settings call us only to autograde, this is our one chance to add more."""
+    path = Path(inspect.getfile(Autograde.start))
+    try:
+        if path.name == settings.FILE and settings.add_feedback(path):
+            stock.log.warning(f"Added costlab's lines for feedback to the end of `{path}`.")
+    except OSError as error:
+        stock.log.warning(
+            f"Some feedback will be wrong or missing, as `{path}` can't be added to "
+            f"({error.strerror}). Its owner should run `costlab nbgrader {path.parent}`."
+        )
 
 
 class ConfinedAutograde(Autograde):
@@ -75,7 +95,9 @@ class ConfinedAutograde(Autograde):
                 f"`c.Costlab.seed` is not set, so nothing was graded. Does `{settings.FILE}` have "
                 "an error? If the line is gone, `costlab nbgrader` adds a new one."
             )
-        lesson = self._released.lesson
+        if ours.unconfined:
+            self.log.warning("Students' code runs unconfined: it can do anything that you can.")
+        lesson, self._unconfined = self._released.lesson, ours.unconfined
         with Grader(lesson, ours.seed, "off" if ours.unconfined else "required") as self._grader:
             try:
                 BaseConverter.start(self)
@@ -83,14 +105,14 @@ class ConfinedAutograde(Autograde):
                 for name in self._released.instructors_tests:
                     self.log.warning(f"Your own tests in `{name}` are not run. Score it by hand.")
                 for student, problem in self._problems.items():
-                    self.log.error(_plain(f"No score for {student}: {problem}"))
+                    self.log.error(plain(f"No score for {student}: {problem}"))
 
     def init_notebooks(self) -> None:
         """Every folder is a submission, whatever its files are called."""
         course = self.coursedir
         if not fnmatchcase(self._released.name, course.notebook_id):
             raise CostlabError(f"No notebooks were matched by `{course.notebook_id}`.")
-        folders = glob(self._format_source(course.assignment_id, course.student_id))
+        folders = _folders(self, course.assignment_id)
         self.assignments = {one: [str(Path(one, self._released.path.name))] for one in folders}
 
     def init_destination(self, assignment_id: str, student_id: str) -> bool:
@@ -117,26 +139,28 @@ class ConfinedAutograde(Autograde):
 
     def convert_single_notebook(self, notebook_filename: str) -> None:
         resources = self.init_single_notebook_resources(notebook_filename)
-        submission, cells = self._grade(Submitted(self.coursedir, resources["nbgrader"]["student"]))
+        submission, work = self._grade(Submitted(self.coursedir, resources["nbgrader"]["student"]))
         if submission.problem:
             self._problems[submission.student] = submission.problem
         for note in submission.notes:
-            self.log.warning(_plain(f"{submission.student}: {note}"))
-        notebook = self._released.graded(submission, cells)
+            self.log.warning(plain(f"{submission.student}: {note}"))
+        notebook = self._released.graded(submission, work)
+        protection = "unconfined" if self._unconfined else "Landlock and seccomp"
+        notebook.metadata.costlab = {"confinement": protection}
         self._init_preprocessors()
         self.write_single_notebook(*self.exporter.from_notebook_node(notebook, resources))
         if submission.problem or self._released.instructors_tests:
             self._ask_for_a_person(submission)
 
-    def _grade(self, submitted: Submitted) -> tuple[Submission, list[Cell]]:
-        self.log.info(_plain(f"Autograding {submitted.folder}"))
+    def _grade(self, submitted: Submitted) -> tuple[Submission, Work | None]:
+        self.log.info(plain(f"Autograding {submitted.folder}"))
         if refusal := submitted.refusal():
-            return Submission(submitted.student, 0, problem=refusal), []
+            return Submission(submitted.student, 0, problem=refusal), None
         submission, chosen = self._grader.grade(submitted.student, submitted.work())
-        cells = chosen.work.cells if chosen else []
-        if any(source.ANY_HIDDEN.search(cell.source) for cell in cells):
+        work = chosen.work if chosen else None
+        if work and any(source.ANY_HIDDEN.search(cell.source) for cell in work.cells):
             submission.notes.append("This is a copy of the source notebook, not of the release.")
-        return submission, cells
+        return submission, work
 
     def _init_preprocessors(self) -> None:
         """The course's own steps save the scores and set late penalties."""
@@ -165,8 +189,3 @@ class ConfinedAutograde(Autograde):
 def _copy(original: str | Path, copy: str | Path) -> None:
     Path(copy).unlink(missing_ok=True)  # an earlier run left it read-only
     shutil.copyfile(original, copy)
-
-
-def _plain(text: str) -> str:
-    """A student's file name must not send control codes to the terminal."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)

@@ -29,6 +29,7 @@ def install(folder: Path, seed: int | None) -> str:
         kept = new_seed() if seed is None else seed
         _add_settings(path, kept, config)
         config = _config(folder)
+    settings.add_feedback(path)
     with chdir(folder):
         course = CourseDirectory(config=config)
         places = {

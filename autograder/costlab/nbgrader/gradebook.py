@@ -18,17 +18,16 @@ def exercises(notebook: api.Notebook) -> dict[str, str]:
     return {name: exercise for name, exercise in found.items() if exercise}
 
 
+def without_score(work: api.SubmittedNotebook) -> set[str]:
+    """The cells that neither the judge nor a person has scored."""
+    return {one.name for one in work.grades if one.auto_score is None and one.manual_score is None}
+
+
+def is_unscored(work: api.SubmittedNotebook) -> bool:
+    return bool(without_score(work) & exercises(work.notebook).keys())
+
+
 def unscored(assignment: api.Assignment) -> list[api.SubmittedAssignment]:
-    """The submissions with an exercise that neither the judge nor a person has scored."""
-    submissions = []
-    for notebook in assignment.notebooks:
-        if ours := exercises(notebook):
-            submissions += [
-                submitted.assignment
-                for submitted in notebook.submissions
-                if any(
-                    grade.auto_score is None and grade.manual_score is None and grade.name in ours
-                    for grade in submitted.grades
-                )
-            ]
-    return submissions
+    """The submissions with an exercise that has no score."""
+    ours = filter(exercises, assignment.notebooks)
+    return [work.assignment for one in ours for work in one.submissions if is_unscored(work)]

@@ -1,7 +1,4 @@
-"""Make a notebook that nbgrader accepts, and that is safe to show, from whatever was submitted.
-
-Of a student's cell only the text is kept: no output, attachment or metadata.
-"""
+"""Make a notebook that nbgrader accepts, and that is safe to show, from whatever was submitted."""
 
 import re
 from collections.abc import Sequence
@@ -11,61 +8,80 @@ from dataclasses import replace
 from nbformat import NotebookNode, v4
 from nbgrader.utils import is_grade, is_solution, is_task
 
-from ..reader import Cell
+from ..program import Program
+from ..reader import Cell, Work
+from . import saved
 from .source import ANY_HIDDEN
 
 NOT_FOUND = "This cell wasn't found in the submission. The answer may be in another one."
 
 
-def rebuild(release: NotebookNode, cells: Sequence[Cell], remarks: Sequence[str]) -> NotebookNode:
+def rebuild(release: NotebookNode, work: Work | None, remarks: Sequence[str]) -> NotebookNode:
     """The student's cells in their order, with each cell that nbgrader tracks exactly once."""
-    cells = [replace(cell, source=ANY_HIDDEN.sub("", cell.source)) for cell in cells]
-    slots = [[_as_text(cell)] for cell in cells] + [[]]
+    written = work.cells if work else []
+    cells = [replace(cell, source=ANY_HIDDEN.sub("", cell.source)) for cell in written]
+    slots = [[_harmless(cell)] for cell in cells] + [[]]
     free, last = dict(enumerate(cells)), len(cells)
     for model in deepcopy(release.cells):
-        found = _find(model, free)
-        if found is not None:
-            last, written = found, free.pop(found)
-            if written.source != model.source:
-                model.source = _as_text(written).source
-            slots[last][0] = model
+        if not is_solution(model):
+            found = _unchanged(model, free)
+        else:
+            found = _answer(model, replace(work, cells=cells)) if work else None
+        if found is not None and found in free:
+            last, changed = found, free.pop(found).source != model.source
+            shown, slots[last][0] = slots[last][0], model
+            if changed:
+                model.source = shown.source
+            if is_solution(model) and "outputs" in shown:
+                model.outputs = shown.outputs
         elif is_solution(model):
             model.source = f"# {NOT_FOUND}" if model.cell_type == "code" else NOT_FOUND
             slots[last].append(model)
         elif is_grade(model) or is_task(model):
             slots[last].append(model)
-    heading = [_as_text(Cell("raw", "\n".join(remarks)))] if remarks else []
+    heading = [v4.new_markdown_cell(_fenced("\n".join(remarks)))] if remarks else []
     rebuilt = heading + [cell for slot in slots for cell in slot]
     for number, cell in enumerate(rebuilt):
         cell.id = f"cell-{number}"
     return v4.new_notebook(cells=rebuilt, metadata=deepcopy(release.metadata))
 
 
-def _find(model: NotebookNode, cells: dict[int, Cell]) -> int | None:
-    """Which of the student's cells stands for one in the release."""
-    alike = {place: cell for place, cell in cells.items() if cell.kind == model.cell_type}
-    if not is_solution(model):
-        return next((place for place in alike if alike[place].source == model.source), None)
-    headers = re.findall(r"^def \w+\(", model.source, re.MULTILINE)
-    answers = [
-        place
-        for place, cell in alike.items()
-        if _grade_id(cell) == model.metadata.nbgrader.grade_id
-        or any(header in cell.source for header in headers)
-    ]
-    return max(answers, key=lambda at: (alike[at].source != model.source, at), default=None)
+def _unchanged(model: NotebookNode, cells: dict[int, Cell]) -> int | None:
+    wanted = model.cell_type, model.source
+    return next((at for at, cell in cells.items() if (cell.kind, cell.source) == wanted), None)
 
 
-def _grade_id(cell: Cell) -> str | None:
+def _answer(model: NotebookNode, work: Work) -> int | None:
+    """The cell with the last attempt at the model's functions, or else the one in its place."""
+    functions = set(re.findall(r"^def (\w+)\(", model.source, re.MULTILINE))
+    ranked = []
+    for place, cell in enumerate(work.cells):
+        mentions = any(name in cell.source for name in functions)
+        program = Program.of(replace(work, cells=[cell] if mentions else []))
+        defines = any(statement.defines in functions for statement in program.statements)
+        if cell.kind == model.cell_type and (defines or _is_marked_as(model, cell)):
+            changed = cell.source != model.source
+            ranked.append((changed and bool(functions & program.attempts().keys()), changed, place))
+    return max(ranked)[-1] if ranked else None
+
+
+def _is_marked_as(model: NotebookNode, cell: Cell) -> bool:
     match cell.stored:
-        case {"metadata": {"nbgrader": {"grade_id": str(name)}}}:
-            return name
-    return None
+        case {"metadata": {"nbgrader": {"grade_id": name}}}:
+            return name == model.metadata.nbgrader.grade_id
+    return False
 
 
-def _as_text(cell: Cell) -> NotebookNode:
-    """nbgrader's pages escape code, but would run a script in Markdown or a raw cell."""
+def _harmless(cell: Cell) -> NotebookNode:
+    """nbgrader's pages escape code, but would run a script in Markdown, a raw cell or an output."""
     if cell.kind == "code":
-        return v4.new_code_cell(cell.source)
-    fence = "```" + max(re.findall("`+", cell.source), key=len, default="")
-    return v4.new_markdown_cell(f"{fence}\n{cell.source}\n{fence}")
+        page = saved.outputs(cell)
+        outputs = [v4.new_output("display_data", {"text/html": page})] if page else []
+        return v4.new_code_cell(cell.source, outputs=outputs)
+    text = _fenced(saved.INLINE_IMAGE.sub("…", cell.source))
+    return v4.new_markdown_cell(f"{text}\n\n{saved.pasted_images(cell)}".rstrip())
+
+
+def _fenced(text: str) -> str:
+    fence = "```" + max(re.findall("`+", text), key=len, default="")
+    return f"{fence}\n{text}\n{fence}"

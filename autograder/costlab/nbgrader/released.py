@@ -1,6 +1,5 @@
 """A lesson as the instructor released it, with their wording, points and cells."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from costlab_kit.model import ALL_RIGHT, Result
 
 from .. import CostlabError
 from ..authoring import task_named
-from ..reader import Cell
+from ..reader import Work
 from ..results import Submission
 from . import gradebook, source
 from .rebuild import rebuild
@@ -47,14 +46,14 @@ class Released:
             )
         self._notebook = nbformat.read(self.path, 4)
 
-    def graded(self, submission: Submission, cells: Sequence[Cell]) -> NotebookNode:
+    def graded(self, submission: Submission, work: Work | None) -> NotebookNode:
         """The student's work, with outputs from which nbgrader reads the judge's scores."""
         remarks = list(submission.notes)
         if submission.problem:
             remarks.insert(0, f"NOT GRADED automatically. {submission.problem}")
         elif submission.file != self.path.name:
             remarks.insert(0, f"Graded from `{submission.file}`.")
-        notebook = rebuild(self._notebook, cells, remarks)
+        notebook = rebuild(self._notebook, work, remarks)
         results = {result.name: result for result in submission.exercises}
         for cell in notebook.cells:
             name = cell.metadata.get("nbgrader", {}).get("grade_id")

@@ -1,6 +1,7 @@
 """Our two settings, and the lines that we add to a course's `nbgrader_config.py`."""
 
 import re
+from pathlib import Path
 
 from traitlets import Bool, Integer
 from traitlets.config import Configurable
@@ -45,6 +46,16 @@ def autograde_with_costlab(autograde):
 
 Autograde.start = autograde_with_costlab
 '''
+FEEDBACK = """
+
+# Added by costlab: feedback for renamed and unreadable work, and for any student's name.
+try:
+    import costlab.nbgrader.feedback
+except ImportError:  # the feedback is then stock nbgrader's
+    pass
+else:
+    costlab.nbgrader.feedback.hook()
+"""
 EXPORT = """
 # The stock export, except that work which couldn't be graded has an empty score, not a zero.
 c.ExportApp.plugin_class = "costlab.nbgrader.export.Export"
@@ -64,3 +75,12 @@ MUST_COME_FIRST = re.compile(
     rb"(\xef\xbb\xbf)?(#!.*\n)?(#.*coding[:=].*\n)?([\s\S]*^from __future__ (.*\([^)]*\))?.*\n)?",
     re.MULTILINE,
 )
+
+
+def add_feedback(path: Path) -> bool:
+    """Whether the lines had to be added. They go last, where a fault can't unhook the judge."""
+    if path.exists() and b"costlab.nbgrader.feedback" in path.read_bytes():
+        return False
+    with path.open("ab") as config:
+        config.write(FEEDBACK.encode())
+    return True

@@ -1,14 +1,14 @@
 """One student's folder in `submitted/`: the work, and the receipts that `nbgrader submit` adds."""
 
 from dataclasses import dataclass
+from glob import escape, glob
 from pathlib import Path
 
 from nbgrader.coursedir import CourseDirectory
 
-from ..files import File, file_at, files_in
+from ..files import File, file_at, files_in, printable
 
-TIMESTAMP = "timestamp.txt"
-RECEIPTS = (TIMESTAMP, "submission_secret.txt")
+TIMESTAMP, SECRET = RECEIPTS = ("timestamp.txt", "submission_secret.txt")
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,11 @@ class Submitted:
 
     def work(self) -> list[File]:
         return [file for file in files_in(self.folder) if file.name not in RECEIPTS]
+
+    def notebook_names(self) -> list[str]:
+        """Those by which nbgrader knows the notebooks: it looks in no subfolder."""
+        names = sorted(Path(name).stem for name in glob("*.ipynb", root_dir=self.folder))
+        return [name for name in names if name == printable(name)]
 
     def receipts(self) -> list[Path]:
         return [path for name in RECEIPTS if (path := self.folder / name).exists()]
@@ -44,3 +49,14 @@ class Submitted:
         except (AttributeError, OverflowError, ValueError):  # the first is nbgrader's way to say so
             return f"`{TIMESTAMP}` doesn't hold a date and time."
         return ""
+
+
+def student_pattern(course: CourseDirectory) -> str:
+    """`--student` is a pattern, unless it is a student's exact name."""
+    asked = course.student_id
+    return escape(asked) if asked != "*" and Submitted(course, asked).folder.exists() else asked
+
+
+def plain(text: str) -> str:
+    """A student's file name must not send control codes to the terminal."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
