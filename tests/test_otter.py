@@ -4,6 +4,7 @@ import inspect
 import json
 import os
 import pickle
+import re
 import shutil
 import subprocess
 import textwrap
@@ -17,7 +18,7 @@ from costlab import CostlabError
 from costlab.authoring import assignments
 from costlab.files import file_at
 from costlab.grading import Grader
-from costlab.otter import bundle
+from costlab.otter import bundle, handout
 from helpers import (
     FIRST,
     OUTCOMES,
@@ -151,6 +152,7 @@ def test_without_landlock_root_drops_to_a_user_who_reaches_nothing(autograder, s
     (sent / "work.ipynb").write_bytes(notebook("import os", *cells))
     results, printed = gradescope(autograder, sent, container, kernel_without(*missing))
     assert "as `nobody`" in printed
+    assert "as `nobody`" in results["extra_data"]["confinement"]
     assert list(scores(results).values()) == [0, 0, 0, 0, 2]
     with Grader(FIRST, SEED, "off") as unconfined:
         control, _ = unconfined.grade("s001", [file_at(sent / "work.ipynb")])
@@ -187,6 +189,74 @@ def test_what_students_receive_holds_no_answer_or_seed(tmp_path):
         student = tmp_path / name / "student"
         assert released_secrets(student) == []
         assert not any(b"%d" % SEED in path.read_bytes() for path in student.rglob("*.*"))
+
+
+def with_settings(autograder, copy, **settings):
+    """A zip whose settings were changed behind our back, as `otter grade` changes them."""
+    with zipfile.ZipFile(autograder) as original, zipfile.ZipFile(copy, "w") as changed:
+        files = {name: original.read(name) for name in original.namelist()}
+        files["otter_config.json"] = json.dumps(json.loads(files["otter_config.json"]) | settings)
+        for name, content in files.items():
+            changed.writestr(name, content)
+    return copy
+
+
+def rebuild_with(out, **settings):
+    config = json.loads((out / "otter_config.json").read_text()) | settings
+    (out / "otter_config.json").write_text(json.dumps(config))
+    return bundle.write(FIRST, out, None)
+
+
+def test_settings_that_would_stop_otter_are_named_and_not_applied(built, sent, tmp_path):
+    stopping = {"zips": True, "grade_from_log": True, "assignment_name": "hw1", "lang": "r"}
+    out = shutil.copytree(built, tmp_path / "out")
+    said = rebuild_with(out, **stopping, course_id=1, debug=True, log_level="INFO", seed=3)
+    assert all(f"`{name}` in `otter_config.json` has no effect" in said for name in stopping)
+    assert stopping.items() <= json.loads((out / "otter_config.json").read_text()).items()
+    zipped = shutil.make_archive(sent / "work", "zip", SUBMISSIONS / "renamed")
+    results = otter_run(out / "autograder.zip", zipped, tmp_path / "a")
+    assert scores(results) == FULL_MARKS
+    assert results["extra_data"] == {"confinement": "under Landlock and seccomp"}
+    changed = with_settings(
+        out / "autograder.zip", tmp_path / "changed.zip", **stopping, debug=True
+    )
+    assert scores(gradescope(changed, sent, tmp_path / "b")[0]) == FULL_MARKS
+
+
+@pytest.mark.parametrize("wrong", [{"points_possible": "50"}, {"log_level": "loud"}], ids=str)
+def test_a_setting_of_the_wrong_type_is_refused(built, tmp_path, wrong):
+    with pytest.raises(CostlabError, match=f"Otter can't use `{next(iter(wrong))}`"):
+        rebuild_with(shutil.copytree(built, tmp_path / "out"), **wrong)
+
+
+def test_a_missing_plugin_is_refused_and_on_gradescope_gives_a_cause(built, autograder, tmp_path):
+    plugins = ["no_such.Plugin", *json.loads((built / "otter_config.json").read_text())["plugins"]]
+    with pytest.raises(CostlabError, match="no_such"):
+        rebuild_with(shutil.copytree(built, tmp_path / "out"), plugins=plugins)
+    changed = with_settings(autograder, tmp_path / "changed.zip", plugins=plugins)
+    [row] = gradescope(changed, SUBMISSIONS / "renamed", tmp_path / "a")[0]["tests"]
+    assert (row["name"], row["max_score"]) == ("Not graded", 0)
+    assert "ModuleNotFoundError" in row["output"]
+
+
+def test_a_rebuild_updates_what_we_wrote_and_loses_no_edit(built, tmp_path, monkeypatch):
+    out = shutil.copytree(built, tmp_path / "out")
+    edits = {"absolute-error.ipynb": b"mine", "tests/cost.py": b"# mine", "data.csv": b"1,2"}
+    for name, content in edits.items():
+        (out / "student" / name).write_bytes(content)
+    (out / "student/tests/predict.py").unlink()
+    edited = with_settings(
+        built / "autograder.zip", out / "autograder.zip", logo=False
+    ).read_bytes()
+    newer = {name: content + b"\n" for name, content in handout.files(FIRST).items()}
+    monkeypatch.setattr(handout, "files", lambda assignment: newer)
+    first, second = (bundle.write(FIRST, out, seed) for seed in (None, 5))
+    assert "predict.py` was missing" in first
+    assert "autograder-earlier-1.zip" in first
+    for said in first, second:
+        assert re.findall(r"([\w.-]+)` was edited", said) == ["absolute-error.ipynb", "cost.py"]
+    assert {name: (out / "student" / name).read_bytes() for name in newer | edits} == newer | edits
+    assert [path.read_bytes() for path in out.glob("*earlier*")] == [edited]
 
 
 def test_a_rebuild_keeps_the_seed_and_settings_and_spares_other_folders(built, tmp_path):

@@ -26,7 +26,7 @@ class Judge(AbstractOtterPlugin):
     def before_grading(self, config: AutograderConfig) -> None:
         """Grade now: every worker has to be gone before Otter's log server, which unpickles."""
         self._stand_in = Path(self.submission_path)
-        self._report = "The student's code was not run."
+        self._protection: str | None = None  # until the code has been run
         sent = _set_aside(self._stand_in.parent)
         self._stand_in.write_text(v4.writes(v4.new_notebook()))
         try:
@@ -36,21 +36,22 @@ class Judge(AbstractOtterPlugin):
                 hint = "`--unconfined` is an option of `costlab grade`, not of `otter run`."
                 refusal = f"{error} {hint}" if isinstance(error, NotConfined) else str(error)
                 raise click.ClickException(refusal) from error
-            problem = f"The autograder failed, through no fault of the student's. {error}"
+            problem = f"{scores.OUR_FAULT} {error}"
             self._submission = Submission("", 0, problem=problem)
         if self._submission.problem:
             config.print_score = False
-            self._report = f"{scores.NOT_GRADED}: {self._submission.problem}"
 
     def before_execution(self, submission: NotebookNode) -> NotebookNode:
         self._stand_in.unlink()  # the student chose its name, which may hide a module
         return v4.new_notebook()
 
     def after_grading(self, results: GradingResults) -> None:
-        scores.fill_in(results, self._submission)
+        scores.fill_in(results, self._submission, self._protection)
 
     def generate_report(self) -> str:
-        return self._report
+        if self._submission.problem:
+            return f"{scores.NOT_GRADED}: {self._submission.problem}"
+        return f"The student's code ran {self._protection}."
 
     def _grade(self, sent: Path, own_container: bool) -> Submission:
         assignment = assignment_named(self.plugin_config["assignment"])
@@ -62,7 +63,7 @@ class Judge(AbstractOtterPlugin):
                 raise
             confinement = "unprivileged"
             grader = Grader(assignment, self.plugin_config["seed"], confinement)
-        self._report = f"The student's code ran {PROTECTION[confinement]}."
+        self._protection = PROTECTION[confinement]
         with grader:
             return grader.grade("", list(files_in(sent)))[0]
 

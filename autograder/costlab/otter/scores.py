@@ -1,7 +1,9 @@
 """A graded submission as Otter's results, from which Otter writes `results.json`."""
 
 import html
+from typing import Any
 
+from otter.run import AutograderConfig
 from otter.test_files import GradingResults, TestCase
 from otter.test_files.abstract_test import TestCaseResult
 from otter.test_files.exception_test import ExceptionTestFile
@@ -9,6 +11,7 @@ from otter.test_files.exception_test import ExceptionTestFile
 from ..results import Submission
 
 NOT_GRADED = "Not graded"
+OUR_FAULT = "The autograder failed, through no fault of the student's."
 
 
 class Row(ExceptionTestFile):
@@ -25,7 +28,20 @@ class Row(ExceptionTestFile):
         return f"{self.name}: {message}" if public_only else message
 
 
-def fill_in(results: GradingResults, submission: Submission) -> None:
+class Results(GradingResults):
+    """Also says how the code was confined, in the field that Gradescope leaves to autograders."""
+
+    confinement: str | None
+
+    def to_gradescope_dict(self, ag_config: AutograderConfig) -> dict[str, Any]:
+        return super().to_gradescope_dict(ag_config) | {
+            "extra_data": {"confinement": self.confinement}
+        }
+
+
+def fill_in(results: GradingResults, submission: Submission, confinement: str | None) -> None:
+    """Otter takes no other results from a plugin, so its own are changed."""
+    results.__class__, results.confinement = Results, confinement
     rows = [
         Row(one.name, one.points, one.max_points, one.status == "passed", one.message)
         for one in submission.exercises
