@@ -150,7 +150,7 @@ def test_images_are_shown_the_rest_is_noted_and_nothing_runs(returned):
         page.set_content(feedback_page(returned[0], "a?"))
         widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
         assert (widths, page.title()) == ([41, 42, 43], NAME)
-        assert page.get_by_text("is not shown here").count() == 4
+        assert page.get_by_text("is not shown here").count() == 2
         assert page.get_by_text("slope <script>").count() == 1
 
 
@@ -203,4 +203,4 @@ def test_damaged_outputs_and_attachments_cost_nothing(junk):
     outputs = [junk, {"output_type": "stream", "text": junk}, {"data": {"text/plain": junk}}]
     text = {"cell_type": "markdown", "source": "", "attachments": {"a": junk}, "metadata": junk}
     answer, _ = rebuilt({"source": ANSWER, "outputs": outputs}, text)
-    assert b"is not shown here" in str(answer.outputs[0].data["text/html"]).encode()
+    assert b"is not shown here" in answer.outputs[0].data["text/html"].encode()

@@ -25,7 +25,8 @@ IMAGE_MARKUP = re.compile(r"!\[|<img\b|<svg\b", re.IGNORECASE)
 MOST_TEXT = 10_000  # characters of one output
 
 SAVED = "<p><i>Output saved in the submitted file:</i></p>"
-LEFT_OUT = "<p><i>{} is not shown here. It is in the submitted files.</i></p>"
+IMAGE_LEFT_OUT = "<p><i>An image or attachment is not shown here. See the submitted files.</i></p>"
+OUTPUT_LEFT_OUT = "<p><i>Some of the output is not shown here. See the submitted file.</i></p>"
 
 
 def pasted_images(cell: Cell) -> str:
@@ -35,31 +36,32 @@ def pasted_images(cell: Cell) -> str:
     bundles += [{"image/": data} for data in INLINE_IMAGE.findall(cell.source)]
     images = list(filter(None, map(_image, bundles)))
     if len(images) < max(len(bundles), len(IMAGE_MARKUP.findall(cell.source))):
-        images.append(LEFT_OUT.format("An image or attachment of this cell"))
+        images.append(IMAGE_LEFT_OUT)
     return "".join(images)
 
 
 def outputs(cell: Cell) -> str:
     stored = cell.stored.get("outputs")
     parts = [part for one in stored for part in _output(one)] if isinstance(stored, list) else []
-    return f'<div class="tex2jax_ignore">{SAVED}{"".join(parts)}</div>' if parts else ""
+    shown = "".join(filter(None, parts)) + (OUTPUT_LEFT_OUT if None in parts else "")
+    return f'<div class="tex2jax_ignore">{SAVED}{shown}</div>' if shown else ""
 
 
-def _output(stored: Any) -> Iterator[str]:
+def _output(stored: Any) -> Iterator[str | None]:
+    """None stands for something that can't be shown."""
     match stored:
         case {"output_type": "stream", "text": text}:
             yield from _text(text)
         case {"ename": str(kind), "evalue": str(message)}:
             yield from _text(f"{kind}: {message}")
+        case {"data": dict(bundle)} if image := _image(bundle):
+            yield image
         case {"data": dict(bundle)}:
-            if image := _image(bundle):
-                yield image
-                return
             yield from _text(bundle.get("text/plain"))
             if bundle.keys() - {"text/plain"}:
-                yield LEFT_OUT.format("This output's drawn or formatted version")
+                yield None
         case _:
-            yield LEFT_OUT.format("An output")
+            yield None
 
 
 def _image(bundle: Any) -> str:
@@ -76,12 +78,12 @@ def _image(bundle: Any) -> str:
     return ""
 
 
-def _text(stored: Any) -> Iterator[str]:
+def _text(stored: Any) -> Iterator[str | None]:
     if text := _joined(stored):
         shown = strip_ansi(text[:MOST_TEXT]).encode(errors="replace").decode()
         yield f"<pre>{html.escape(shown)}</pre>"
     if len(text) > MOST_TEXT:
-        yield LEFT_OUT.format("The rest of this output")
+        yield None
 
 
 def _joined(stored: Any) -> str:
