@@ -63,10 +63,13 @@ def environment(folder):
 
 def kernel_without(*features):
     """Code that makes its process, and all that it starts, see a kernel that lacks the features."""
+    refuse_unshare = "rules.add_rule(s.ERRNO(errno.EPERM), 'unshare', s.Arg(0, s.MASKED_EQ"
     rules = {
         "Landlock": "rules.add_rule(s.ERRNO(errno.ENOSYS), 'landlock_create_ruleset')",
         "seccomp": "rules.add_rule(s.ERRNO(errno.ENOSYS), 'seccomp'); "
         "rules.add_rule(s.ERRNO(errno.EINVAL), 'prctl', s.Arg(0, s.EQ, 22))",
+        "user namespaces": f"{refuse_unshare}, 1 << 28, 1 << 28))",
+        "root's namespaces": f"{refuse_unshare}, 1 << 28, 0))",
     }
     start = "import errno, pyseccomp as s; rules = s.SyscallFilter(s.ALLOW)"
     return "; ".join([start, *map(rules.get, features), "rules.load()"])

@@ -16,7 +16,7 @@ import costlab_lessons
 from costlab.grading import Grader
 from costlab.sandbox import canary
 from costlab.sandbox.processes import NotConfined, Sandbox
-from helpers import FIRST, SUBMISSIONS, file, kernel_without, not_passed, notebook, solved
+from helpers import FIRST, ROOT, SUBMISSIONS, file, kernel_without, not_passed, notebook, solved
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 
@@ -30,6 +30,8 @@ ATTEMPTS = {
     "append to a file": "open('{folder}/private', 'a')",
     "truncate a file": "os.truncate('{folder}/private', 0)",
     "truncate by opening": "os.open('{folder}/private', os.O_RDONLY | os.O_TRUNC)",
+    "truncate by opening for nothing": "os.open('{folder}/private', os.O_ACCMODE | os.O_TRUNC)",
+    "open a file for both": "open('{folder}/private', 'r+')",
     "delete a file": "os.unlink('{folder}/private')",
     "change permissions": "os.chmod('{folder}/private', 0o777)",
     "connect over TCP": "socket.socket().connect(('127.0.0.1', {port}))",
@@ -84,6 +86,62 @@ def test_memory_is_capped(graders):
     assert not succeeds(graders["absolute-error"], too_much)
     # An unconfined worker is capped too, so the control is a plain process.
     subprocess.run([sys.executable, "-c", f"import numpy as np; {too_much}"], check=True)
+
+
+def test_scratch_arrays_leave_room_for_the_answers_and_fit_on_gradescope(graders, monkeypatch):
+    sandbox, held = graders["absolute-error"].sandbox, []
+    release = sandbox.release
+
+    def measured(worker):
+        held.append(sum(psutil.Process(one.pid).memory_info().rss for one in sandbox._workers))
+        release(worker)
+
+    monkeypatch.setattr(sandbox, "release", measured)
+    fill = "hoard = []\ntry:\n    while True: hoard.append(np.ones(10**6))\nexcept MemoryError: 0"
+    cost = "def cost(x, y, w, b):\n    np.ones(10**7)\n    return mean_absolute_error(w * x + b, y)"
+    slip = "def mean_absolute_error(y_hat, y):\n    return 0"
+    work = notebook(*solved(mean_absolute_error=slip, cost=cost), fill)
+    assert graders["absolute-error"].grade("s001", [file(work)])[0].score == 8
+    assert len(held) > 1
+    assert 200e6 < max(held) < 500e6
+
+
+@pytest.mark.parametrize("ways_closed", [[], ["user namespaces"], ["root's namespaces"]], ids=str)
+def test_without_seccomp_a_namespace_closes_the_network(targets, ways_closed):
+    if os.geteuid() != 0 or subprocess.run(["unshare", "-Un", "true"]).returncode:
+        pytest.skip("this needs root, and a kernel that allows namespaces")
+    attempts = [
+        ATTEMPTS["connect over TCP"].format(**targets),
+        "os.chroot('/dev')",
+        "assert os.getuid() == 65534",
+    ]
+    grade = f"""{kernel_without("Landlock", "seccomp", *ways_closed)}
+from test_confinement import FIRST, Grader, succeeds
+with Grader(FIRST, 1, "unprivileged") as grader:
+    print([succeeds(grader, attempt) for attempt in {attempts}])"""
+    done = subprocess.run([sys.executable, "-c", grade], cwd=ROOT / "tests", capture_output=True)
+    assert done.stdout == b"[False, False, True]\n", done.stderr
+
+
+@pytest.mark.parametrize(("limit", "graded"), [(2, False), (6 + os.cpu_count(), True)])
+def test_a_low_limit_on_processes_means_fewer_jobs_or_a_clear_refusal(tmp_path, limit, graded):
+    if os.geteuid() != 0:
+        pytest.skip("only root can become a user who has no other processes")
+    tmp_path.chmod(0o777)
+    can_read = "--inh-caps=+dac_read_search --ambient-caps=+dac_read_search"
+    as_a_user = f"prlimit --nproc={limit} setpriv --reuid=54321 {can_read}".split()
+    grade = [
+        "grade",
+        FIRST.name,
+        ROOT / "examples/class",
+        "--out",
+        tmp_path / "out",
+        "--jobs",
+        "16",
+    ]
+    done = subprocess.run([*as_a_user, "costlab", *grade], capture_output=True, text=True)
+    assert done.returncode == (0 if graded else 2), done.stderr
+    assert "graded 7 of 8" in done.stdout if graded else "Raise `ulimit -u`" in done.stderr
 
 
 def test_the_graders_environment_does_not_reach_a_worker(monkeypatch):

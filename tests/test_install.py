@@ -9,6 +9,7 @@ import zipfile
 import pytest
 
 from costlab.authoring import assignments
+from costlab.nbgrader.course import install
 from costlab.otter import bundle
 from helpers import FIRST, ROOT, answered, environment, released_secrets
 from tools import new_course
@@ -94,6 +95,21 @@ print([output for cell in lesson.cells for output in cell.get("outputs", [])])""
     expected = [f"{first.name}: passed", "prints but returns nothing", "Hint 1 of", "image/png"]
     assert [part for part in [*expected, "costlab_kit.zip/"] if part not in outputs] == []
     assert "stderr" not in outputs
+
+
+def test_a_courses_kit_scores_a_test_cell_without_costlab(tmp_path):
+    python, course = environment(tmp_path / "venv"), tmp_path / "course"
+    install(course, 1)
+    source = course / "source" / FIRST.name
+    cells = json.loads((source / f"{FIRST.name}.ipynb").read_bytes())["cells"]
+    code = {cell["id"]: "".join(cell["source"]) for cell in cells}
+    by_name = "def cost(x, y, w, b):\n    return abs(predict(c=b, a=x, b=w) - y).mean()"
+    work = [code["set-up"], "def predict(a, b, c): return 0", by_name, code["check-cost"]]
+    command = [python, ROOT / "tests" / "real_ipython.py"]
+    done = subprocess.run(
+        command, cwd=source, input=json.dumps([work]), stdout=subprocess.PIPE, text=True
+    )
+    assert "Right in itself, but it relies on `predict`" in done.stdout
 
 
 def test_what_students_receive_holds_no_answer(tmp_path):

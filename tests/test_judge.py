@@ -6,10 +6,11 @@ import sys
 
 import pytest
 
-from costlab import grading
+from costlab import doubts, grading
 from costlab.authoring import assignments
 from costlab.grading import Grader
 from costlab.sandbox import processes, remote
+from costlab_kit import judge, syntax
 from costlab_kit.watchdog import watchdog
 from helpers import FIRST, file, in_notebook, not_passed, notebook, solved
 
@@ -32,10 +33,15 @@ def cost(body):
         "def total_absolute_error(p, y):\n    return absolute_error(list(p), list(y)).sum()",
         "each = np.vectorize(absolute_error)\ntotal_absolute_error = lambda p, y: each(p, y).sum()",
         "def total_absolute_error(p, y):\n    return absolute_error(seen=y, guess=p).sum()",
+        "def total_absolute_error(p, y):\n    return absolute_error(p, y, loud=True).sum()",
+        "def total_absolute_error(p, y):\n    return absolute_error(p - y).sum()",
+        "def total_absolute_error(p, y, f=absolute_error):\n    return f(p, y).sum()",
+        "absolute_error = np.vectorize(absolute_error)\n"
+        "def total_absolute_error(p, y):\n    return absolute_error(seen=y, guess=p).sum()",
     ],
 )
 def test_one_slip_costs_once_however_the_function_is_reached(grade, total):
-    slip = "def absolute_error(guess, seen):\n    return guess - seen"
+    slip = "def absolute_error(guess, seen=0, loud=False):\n    return guess - seen"
     submission = grade(solved(absolute_error=slip, total_absolute_error=total))
     assert not_passed(submission) == ["absolute_error"]
     assert submission.score == 8
@@ -178,6 +184,27 @@ def test_a_fault_in_the_judge_is_ours_and_not_a_zero(grade, monkeypatch):
     submission = grade(solved())
     assert (submission.status, submission.score) == ("unreadable", None)
     assert "costlab itself failed" in submission.problem
+
+
+@pytest.mark.parametrize(
+    ("module", "name"), [(judge, "diagnose"), (syntax, "reached_from"), (doubts, "about")]
+)
+def test_a_fault_in_the_advice_costs_no_score(grade, monkeypatch, module, name):
+    monkeypatch.setattr(module, name, lambda *args: 1 / 0)
+    rounded = cost("return round(np.abs(w * x + b - y).mean(), 3)")
+    work = solved(absolute_error=BAD_ERROR, total_absolute_error=TOTAL_BY_HELPER, cost=rounded)
+    submission = grade(work)
+    assert [result.points for result in submission.exercises] == [2, 0, 2, 2, 1]
+    assert submission.exercises[1].message.startswith("absolute_error(3.36, 5.5)")
+
+
+def test_advice_that_uses_up_the_time_costs_no_score(grade, monkeypatch):
+    def slow_diagnosis(evidence):
+        evidence.subject.host._clock.seconds += 100
+        evidence.subject.run("predict", [(1, 2, 3)])
+
+    monkeypatch.setattr(judge, "diagnose", slow_diagnosis)
+    assert grade(solved(absolute_error=BAD_ERROR)).score == 8
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks from a template")

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import textwrap
 import tomllib
+from itertools import compress
 from random import Random
 
 import pytest
@@ -31,10 +32,10 @@ SETTINGS = [
     "import dataclasses, typing\n@dataclasses.dataclass\nclass C:\n"
     "    kind: typing.ClassVar[int] = 0\n    one: float\nONE = C({}).one",
     "def f(a: {}): pass\nONE = f.__annotations__['a']",
-    "from __future__ import annotations\ndef f(a: {}): pass\nONE = int(f.__annotations__['a'] + '')",
+    "from __future__ import annotations\ndef f(a: {}): pass\nONE = eval(f.__annotations__['a'])",
     "import pickle\nclass C: one = {}\nONE = pickle.loads(pickle.dumps(C())).one",
     "try:\n    import cupy as np\n    ONE = np.x\nexcept ImportError:\n    ONE = np.float64({})",
-    "def draw():\n    import matplotlib.pyplot as plt\n    plt.close()\n    return {}\nONE = draw()",
+    "def f():\n    from matplotlib import pyplot as p\n    p.close()\n    return {}\nONE = f()",
     "SIZES = [{}]\nONE = SIZES[0]",
     "ONE = np.array({}.0)",
 ]
@@ -85,7 +86,7 @@ SCRATCH = [
 ]
 
 
-def random_work(random):
+def random_work(random, one=1):
     def cell(code):
         opening = random.choice(AROUND_A_BLOCK)
         if opening and not any(part in code for part in ("__future__", '"""', "%pylab")):
@@ -95,7 +96,6 @@ def random_work(random):
     def scratch():
         return random.sample(SCRATCH, random.randint(0, 2))
 
-    one = random.choice([1, 1, 1, 2])
     setting, function = cell(random.choice(SETTINGS).format(one)), cell(random.choice(FUNCTIONS))
     before_check = scratch() if random.random() < 0.3 else []
     return [SET_UP, setting, *scratch(), function, *before_check, CHECK, *scratch()]
@@ -108,15 +108,16 @@ def passes_in_a_kernel(works):
 
 
 def test_grading_agrees_with_real_ipython(grade):
-    works = [random_work(Random(seed)) for seed in range(120)]
-    in_kernel = passes_in_a_kernel(works)
-    assert 30 < sum(in_kernel) < 90
-    for work, passed in zip(works, in_kernel, strict=True):
-        graded = grade(work).exercises[0]
-        if passed:
-            assert graded.status == "passed", (work, graded.message)
-        elif "1" not in work[1].replace("[1]", "").replace("1 / 0", "") and "ONE = 1" not in work:
-            assert graded.points == 0, work
+    right = [random_work(Random(seed)) for seed in range(100)]
+    wrong = [random_work(Random(seed), one=2) for seed in range(100, 130)]
+    wrong = [work for work in wrong if "ONE = 1" not in work]
+    in_kernel = passes_in_a_kernel(right + wrong)
+    assert 50 < sum(in_kernel) < len(right)
+    assert not any(in_kernel[len(right) :])
+    for work in compress(right, in_kernel):
+        assert grade(work).exercises[0].status == "passed", work
+    for work in wrong:
+        assert grade(work).exercises[0].points == 0, work
 
 
 @pytest.mark.parametrize("habit", HABITS, ids=lambda habit: habit["id"])

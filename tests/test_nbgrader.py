@@ -216,7 +216,16 @@ def test_a_source_notebook_grades_correctly_under_stock_settings(generated, tmp_
     mixed = {"absolute_error": SIGNED, "total_absolute_error": calls_it, "cost": ROUNDED}
     hand_in(course, "s001", answered(lesson(course), **mixed, mean_absolute_error=only_practice))
     hand_in(course, "s002", lesson(course).read_bytes())
+    indirect = {
+        "absolute_error": "def absolute_error(guess, real):\n    return guess - real",
+        "total_absolute_error": "each = np.vectorize(absolute_error)\n"
+        "def total_absolute_error(a, b):\n    return each(a, b).sum()",
+        "mean_absolute_error": "def mean_absolute_error(a, b):\n"
+        "    return absolute_error(real=b, guess=a).mean()",
+    }
+    hand_in(course, "s003", answered(lesson(course), **indirect))
     nbgrader(course, "autograde", NAME)
+    assert points(course, "s003") == dict(zip(FIRST.names, [2, 0, 2, 2, 2], strict=True))
     assert points(course, "s001") == dict(zip(FIRST.names, [2, 0, 2, 0, 1], strict=True))
     assert points(course, "s002") == dict.fromkeys(FIRST.names, 0)
 

@@ -1,8 +1,11 @@
 """Files as students really send them."""
 
+import base64
 import io
 import json
 import zipfile
+from random import Random
+from unittest import mock
 
 import nbconvert
 import nbformat
@@ -15,7 +18,8 @@ from costlab.authoring import assignments
 from costlab.files import File, files_in
 from costlab.program import Program
 from costlab.reader import LARGEST_FILE, Unreadable, read
-from helpers import FIRST, OUTCOMES, SUBMISSIONS, file, not_passed, notebook, solved
+from costlab_kit import syntax
+from helpers import DATA, FIRST, OUTCOMES, SUBMISSIONS, file, not_passed, notebook, solved
 
 COST, STUB = FIRST.tasks[-1].solution, FIRST.tasks[-1].stub
 WRONG = "def cost(x, y, w, b):\n    return w"
@@ -29,6 +33,24 @@ def test_a_sample_submission_gets_its_outcome(graders, name):
         assert (submission.status, submission.score) == ("unreadable", None)
     else:
         assert not_passed(submission) == OUTCOMES[name]
+
+
+@pytest.mark.parametrize(
+    ("name", "score"),
+    [
+        ("coding-line", 10),
+        ("editor-backup", 10),
+        ("quarto-beside-script", 10),
+        ("many-shell-lines", 10),
+        ("exported-time-cell", 8),
+        ("marimo", None),
+    ],
+)
+def test_an_unusual_file_gets_its_score(graders, name, score):
+    submission, _ = graders["absolute-error"].grade(name, list(files_in(DATA / "files" / name)))
+    assert submission.score == score
+    assert all(result.mistake for result in submission.exercises if result.status != "passed")
+    assert score or f"is a {name} notebook" in submission.problem
 
 
 HARMLESS = [
@@ -155,6 +177,47 @@ def test_encoding_and_name_make_no_difference(grade, content, name):
     assert not_passed(grade(content, name=name)) == []
 
 
+@pytest.mark.parametrize(
+    ("opening", "name", "encoding"),
+    [
+        ("# coding: gbk", "误差", "gbk"),
+        ("# -*- coding: shift_jis -*-", "表", "shift_jis"),
+        ("", "größe", "cp1252"),
+        ("data = lambda: open('data', encoding='cp1252')", "ŷ", "utf-8"),
+        ("# " + "🎉✓▓▒░│┤╡╢╖" * 80, "θ", "utf-8"),
+    ],
+    ids=range(5),
+)
+def test_a_name_in_any_alphabet_is_read(grade, opening, name, encoding):
+    script = f"{opening}\n{SCRIPT}".replace("y_hat", name)
+    assert not_passed(grade(script.encode(encoding), name="work.py")) == []
+
+
+def test_a_notebook_that_notepad_saved_again_is_graded(grade):
+    saved = json.loads(notebook(("markdown", "Übung – Größe"), *solved()))
+    picture = base64.b64encode(Random(1).randbytes(300_000)).decode()
+    saved["cells"][1]["outputs"] = [{"data": {"image/png": picture}}]
+    assert not_passed(grade(json.dumps(saved, ensure_ascii=False).encode("cp1252"))) == []
+
+
+@pytest.mark.parametrize(
+    "fence", ["{python}", "{python answer, echo=TRUE}", "{code-cell}", "python"]
+)
+def test_a_markdown_document_is_graded_by_its_code_blocks(grade, fence):
+    blocks = [f"It's text.\n\n```{fence}\n{cell}\n```\n" for cell in solved()]
+    shown_only = f"```{'text' if fence == 'python' else 'python'}\n{WRONG}\n```"
+    assert not_passed(grade("\n".join(["---\ntitle: x\n---", *blocks, shown_only]))) == []
+
+
+def test_a_script_that_quotes_markdown_is_a_script(grade):
+    assert not_passed(grade(f'{SCRIPT}"""\n```python\n{WRONG}\n```\n"""', name="work.py")) == []
+
+
+@pytest.mark.parametrize(("line", "count"), [("", 450_000), ("x=1", 124_000), ("  !ls", 600)])
+def test_a_long_file_within_the_limit_is_graded(grade, line, count):
+    assert not_passed(grade(f"{SCRIPT}if 0:\n  0\n" + f"{line}\n" * count, name="work.py")) == []
+
+
 def test_a_notebook_with_huge_outputs_is_graded(grade):
     saved = json.loads(notebook(*solved()))
     saved["cells"][0]["outputs"] = [{"data": {"image/png": "A" * 30_000_000, "plot": float("nan")}}]
@@ -263,7 +326,15 @@ def test_a_file_past_the_limit_is_refused_unopened(graders):
     assert "50 MB" in graders["absolute-error"].grade("s001", [huge])[0].problem
 
 
-FRAGMENTS = st.sampled_from([*"()[]'\"\\:%!?@#\n\t \0é", '"""', "def f(", "%%time", "if x:", "x=1"])
+FRAGMENTS = st.sampled_from(
+    [
+        *"()[]'\"\\:%!?@#=\n\t \0\fé",
+        *['"""', "def f(", "%%time", "%time ", "if x:", "x=1", "\nreturn", ">>> ", "```python\n"],
+        "get_ipython().run_line_magic('time', ",
+        "get_ipython().run_cell_magic('time', '', '",
+    ]
+)
+JUNK = st.lists(FRAGMENTS, max_size=12).map("".join)
 
 
 @given(
@@ -285,8 +356,19 @@ def test_any_bytes_are_read_or_refused(data):
         assert all(isinstance(cell.source, str) for cell in work.cells)
 
 
-@given(st.lists(FRAGMENTS, max_size=12).map("".join), st.integers(0, 6))
+@given(JUNK, st.integers(0, 6))
 def test_no_cell_of_junk_hides_a_function_in_another(junk, position):
     cells = solved()
     cells.insert(position, junk)
     assert set(FIRST.names) <= Program.of(read(notebook(*cells))).attempts().keys()
+
+
+@given(JUNK, JUNK, JUNK)
+def test_the_parser_is_handed_each_character_only_a_few_times(start, repeated, end):
+    """Work is counted, as time would depend on the machine."""
+    cell = start + repeated * 100 + end
+    with mock.patch.object(syntax, "parse", wraps=syntax.parse) as parse:
+        program = Program([cell])
+    assert sum(len(call.args[0]) for call in parse.call_args_list) <= 40 * len(cell)
+    for found in filter(None, program.definitions):
+        assert found.node.end_lineno <= len(found.lines)

@@ -84,7 +84,7 @@ def test_a_stored_name_cannot_remove_a_file_elsewhere(tmp_path):
 @pytest.fixture
 def released(tmp_path):
     """A class, and the results that version 0.1.0 wrote for it."""
-    return shutil.copytree(DATA / "stored" / "graded-by-0.1.0", tmp_path / "course")
+    return shutil.copytree(DATA / "made-by-0.1.0" / "graded", tmp_path / "course")
 
 
 def test_a_folder_from_the_first_release_regrades_with_its_seed(released):

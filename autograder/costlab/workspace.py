@@ -20,6 +20,7 @@ from .choosing import Candidate
 from .files import File, file_at, is_clutter
 from .grading import Grader
 from .reader import Unreadable
+from .sandbox.processes import affordable_jobs
 
 DEFAULT_FOLDER = Path("my-lessons")
 SUFFIXES = (".ipynb", ".py")
@@ -121,6 +122,7 @@ class Checker:
             raise CostlabError(f"{problem}. `costlab start` lays the lessons out.")
         self.path, self._seed = path, seed
         self._graders: dict[str, Grader] = {}
+        self._jobs = 0
 
     def __enter__(self) -> Self:
         return self
@@ -139,7 +141,8 @@ class Checker:
             raise CostlabError(
                 f"There are no lessons in `{self.path}`. `costlab start` lays them out."
             )
-        with ThreadPoolExecutor() as pool:
+        self._jobs = self._jobs or affordable_jobs(len(found), sandboxes=len(found))
+        with ThreadPoolExecutor(self._jobs) as pool:
             return list(pool.map(self._check, found, found.values()))
 
     def saves(self) -> Iterator[None]:

@@ -18,7 +18,7 @@ from .. import results
 from ..authoring import Assignment
 from ..choosing import Candidate
 from ..grading import Grader, new_seed
-from ..sandbox.processes import Confinement, SandboxFault
+from ..sandbox.processes import Confinement, SandboxFault, affordable_jobs
 from . import pages
 from .finding import Student
 from .layout import Layout
@@ -47,9 +47,10 @@ def grade_class(
     store = Store(out, assignment.name)
     students, notes = roster(paths, assignment, out, layout)
     seed = next(found for found in (seed, store.seed, new_seed()) if found is not None)
+    # More jobs than cores, so that a hanging submission leaves no core to itself.
+    jobs = affordable_jobs(jobs or min(2 * (os.cpu_count() or 1), 16))
     with Grader(assignment, seed, confinement) as grader:
-        # More jobs than cores, so that a hanging submission leaves no core to itself.
-        graded = _grade_all(grader, students, jobs or min(2 * (os.cpu_count() or 1), 16))
+        graded = _grade_all(grader, students, jobs)
     submissions = [one.submission for one in graded]
     code = {key: source for one in graded for key, source in one.failed_code.items()}
     confined = confinement in ("required", "unprivileged")

@@ -16,6 +16,7 @@ from .. import CostlabError, notebooks
 from ..grading import Grader
 from ..reader import Work
 from ..results import Submission
+from ..sandbox.processes import affordable_jobs
 from . import gradebook, settings, source
 from .released import Released
 from .submitted import Submitted, plain, student_pattern
@@ -97,6 +98,7 @@ class ConfinedAutograde(Autograde):
             )
         if ours.unconfined:
             self.log.warning("Students' code runs unconfined: it can do anything that you can.")
+        affordable_jobs(1)
         lesson, self._unconfined = self._released.lesson, ours.unconfined
         with Grader(lesson, ours.seed, "off" if ours.unconfined else "required") as self._grader:
             try:

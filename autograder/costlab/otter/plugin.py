@@ -15,7 +15,7 @@ from ..authoring import assignment_named
 from ..files import files_in
 from ..grading import Grader
 from ..results import Submission
-from ..sandbox.processes import Confinement, NotConfined
+from ..sandbox.processes import Confinement, NotConfined, affordable_jobs
 from . import scores
 
 SENT = "sent"  # beside `submission`: where the student's files are, out of Otter's reach
@@ -55,6 +55,7 @@ class Judge(AbstractOtterPlugin):
 
     def _grade(self, sent: Path, own_container: bool) -> Submission:
         assignment = assignment_named(self.plugin_config["assignment"])
+        affordable_jobs(1)
         confinement: Confinement = "required"
         try:
             grader = Grader(assignment, self.plugin_config["seed"], confinement)

@@ -54,7 +54,7 @@ def _copy(original: Path, copy: Path) -> None:
 
 def entrance(jail: Path, has_seccomp: bool) -> Callable[[], None]:
     """The way in for each worker. Without seccomp, only namespaces can close the network."""
-    ways = () if has_seccomp else (_isolated_by_root, _isolated_by_nobody)
+    ways = () if has_seccomp else (_isolated_by_nobody, _isolated_by_root)
     way_in = next((way for way in ways if _works(partial(way, jail))), _as_nobody)
 
     def enter() -> None:

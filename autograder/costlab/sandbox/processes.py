@@ -25,6 +25,7 @@ SECONDS_IDLE = 1.5
 SECONDS_PER_SUBMISSION = 60
 MOST_MEMORY = 2**30
 MOST_THREADS = 300
+RETRY_PAUSES = (0.01, 0.1, 0.5, 1, 2, 4)
 INHERITED = ("PYTHONHOME", "PYTHONUSERBASE", "LD_LIBRARY_PATH", "PATH", "SYSTEMROOT", "APPDATA")
 
 
@@ -115,6 +116,26 @@ class Worker:
                 stream.close()
 
 
+def affordable_jobs(wanted: int, sandboxes: int = 1) -> int:
+    """How many of the jobs fit under the limit on processes, found by starting as many threads."""
+    fixed = 2 * sandboxes + 1  # a template and a monitor each, and a progress bar or a watcher
+    each = 2 + (os.cpu_count() or 1) // 2  # a thread, its worker, and the threads of SciPy's solver
+    threads, done = [], threading.Event()
+    with suppress(RuntimeError):
+        for _ in range(fixed + each * wanted):
+            (thread := threading.Thread(target=done.wait)).start()
+            threads.append(thread)
+    done.set()
+    for thread in threads:
+        thread.join()
+    if not (jobs := max(len(threads) - fixed, 0) // each):
+        raise CostlabError(
+            f"Only {len(threads)} more processes can be started here, and this needs "
+            f"{fixed + each}, so nothing was run. Raise `ulimit -u`, or close other programs."
+        )
+    return jobs
+
+
 class Sandbox:
     """Hands out workers, to any number of threads."""
 
@@ -134,6 +155,16 @@ class Sandbox:
         threading.Thread(target=self._monitor, daemon=True).start()
 
     def worker(self, clock: Clock) -> Worker:
+        """A new worker. At the limit of processes, one that is ending will soon make room."""
+        for pause in RETRY_PAUSES:
+            try:
+                return self._new_worker(clock)
+            except SandboxFault:
+                if not self.working or self._closed.wait(pause):
+                    raise
+        return self._new_worker(clock)
+
+    def _new_worker(self, clock: Clock) -> Worker:
         try:
             worker = self._forked(clock) if self._template else self._spawned(clock)
         except OSError as error:

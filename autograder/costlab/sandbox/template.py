@@ -34,7 +34,8 @@ def main(at_exit: ExitStack, descriptor: str, confinement: str, *preload: str) -
         while True:
             message, descriptors, _, _ = socket.recv_fds(control, 32, 1)
             if descriptors:
-                with suppress(OSError):  # the grader sees the socket close, and reports that
+                ended = {old for old in ended if not os.waitpid(old, os.WNOHANG)[0]}
+                with suppress(OSError):  # the grader sees the socket close, and tries again
                     running.add(_fork(control, descriptors[0], confine_child))
                 os.close(descriptors[0])
             elif not message:
@@ -43,7 +44,7 @@ def main(at_exit: ExitStack, descriptor: str, confinement: str, *preload: str) -
                 # A child is reaped only after this, so its id can't have been reused.
                 os.kill(pid, signal.SIGKILL)
                 running.remove(pid)
-                ended = {old for old in ended if not os.waitpid(old, os.WNOHANG)[0]} | {pid}
+                ended.add(pid)
     finally:
         for pid in running | ended:
             os.kill(pid, signal.SIGKILL)
