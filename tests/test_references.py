@@ -4,6 +4,7 @@ import ast
 import copy
 from fractions import Fraction
 from itertools import combinations, product
+from random import Random
 
 import numpy as np
 import pytest
@@ -182,6 +183,6 @@ def test_hidden_cases_alone_kill_every_mutant_that_changes_behaviour(assignment,
     survivors = [source for source in all_mutants if survives(assignment, task, source, hidden)]
     assert len(survivors) < len(all_mutants) / 5
     wider = [*practice.load(assignment.name)[task.name].cases]
-    wider += [case for seed in range(100, 108) for case in task.hidden_cases(seed)]
+    wider += [task.case(one) for seed in range(8) for one in task.trials(Random(seed), False)]
     assert [source for source in survivors if not survives(assignment, task, source, wider)] == []
     print(f"{task.name}: {len(all_mutants)} mutants, {len(survivors)} equivalent")

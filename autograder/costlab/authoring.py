@@ -59,11 +59,13 @@ class Task:
     hints: Sequence[str]
     reteach: str  # for the class report, when a mistake has no topic of its own
     examples: Sequence[Trial]  # the first practice cases: small ones, for messages to quote
-    trials: Callable[[Random, bool], Iterable[Trial]]  # the flag asks for short, tidy numbers
+    trials: Callable[[Random, bool], Iterable[Trial]]  # the flag asks for practice cases
+    seeded: Sequence[str]  # the parameters in y's units, which the seed stretches together
     scale: Function  # from the arguments to the size of the terms that make up the result
     mistakes: Sequence[Mistake]
     parts: Sequence[str] = ()
     rule: str | None = None  # a Rule in public/rules.py, if several results are right
+    slack: float = 1e-7  # in place of NOISE on hidden cases, so no seed can tip a close call
     points: float = 2.0
 
     @property
@@ -84,17 +86,35 @@ class Task:
     def stub(self) -> str:
         return f"{self.head}\n    # YOUR CODE HERE\n    raise NotImplementedError()"
 
-    def case(self, trial: Trial) -> Case:
+    def case(self, trial: Trial, noise: float = NOISE) -> Case:
         args = tuple(np.array(a, float) if np.ndim(a) else a for a in trial.args)
         want = plain(self.answer(*args) if trial.worked is None else trial.worked)
-        floor = NOISE * max(float(self.scale(*args)), *map(abs, want.numbers))
+        floor = noise * (max(float(self.scale(*args)), *map(abs, want.numbers)) or 1)
         return Case(args, want, floor, trial.kind)
 
     def practice_trials(self) -> list[Trial]:
-        return [*self.examples, *self.trials(Random(f"practice {self.name}"), True)]
+        """A learner is shown the first that fails, so those too long to read come last."""
+        trials = [*self.examples, *self.trials(Random(f"practice {self.name}"), True)]
+        return sorted(
+            trials, key=lambda trial: max(map(np.size, trial.args)) > wording.LONGEST_LIST
+        )
 
     def hidden_cases(self, seed: int) -> list[Case]:
-        return [self.case(trial) for trial in self.trials(Random(f"{seed} {self.name}"), False)]
+        """Fixed trials, in units of y that the seed changes by a few parts in a thousand.
+
+        That spoils a result learnt by heart, but moves no size, sign, zero or tie, so it decides
+        no other verdict. The factor has few bits, so small whole numbers stay exact under it.
+        """
+        stretch = 1 + Random(f"{seed} {self.name}").randrange(2**18, 2**20) / 2**28
+        names = inspect.signature(self.answer).parameters
+        cases = []
+        for trial in self.trials(Random(f"hidden {self.name}"), False):
+            args = tuple(
+                np.multiply(arg, stretch).tolist() if name in self.seeded else arg
+                for name, arg in zip(names, trial.args, strict=True)
+            )
+            cases.append(self.case(Trial(args, trial.kind), self.slack))
+        return cases
 
 
 @dataclass(frozen=True)

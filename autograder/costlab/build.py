@@ -8,6 +8,7 @@ import re
 import sys
 import zipfile
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -23,11 +24,12 @@ from costlab_kit.live import Live
 from costlab_kit.model import Case, Exercise, Outcome
 
 from . import notebooks
-from .authoring import Assignment, Mistake, Task, assignments
+from .authoring import NOISE, Assignment, Mistake, Task, assignments
 
 SOLUTIONS = Path(costlab_lessons.__path__[0])
 ASSIGNMENTS = SOLUTIONS.parent / "assignments"
 EXERCISE_PAGE = SOLUTIONS.parent / "docs" / "exercises.md"
+LONGEST_FINGERPRINT = 20  # numbers on one case; more would only swell the kit
 
 
 def practice_file(assignment: Assignment) -> bytes:
@@ -49,7 +51,7 @@ def _entry(assignment: Assignment, task: Task) -> dict[str, Any]:
         "rule": task.rule,
         "cases": [
             [
-                [np.asarray(arg).tolist() for arg in case.args],
+                [_shortest(arg) if np.ndim(arg) else arg for arg in case.args],
                 _stored(case.want, 13),
                 float(f"{case.floor:.3g}"),
                 case.kind,
@@ -57,7 +59,7 @@ def _entry(assignment: Assignment, task: Task) -> dict[str, Any]:
             for case in cases
         ],
         "fingerprints": [
-            [mistake.label, mistake.advice, list(_wrong_results(exercise, mistake))]
+            [mistake.label, mistake.advice, dict(_wrong_results(exercise, mistake))]
             for mistake in task.mistakes
             if mistake.advice
         ],
@@ -67,10 +69,22 @@ def _entry(assignment: Assignment, task: Task) -> dict[str, Any]:
 def _wrong_results(exercise: Exercise, mistake: Mistake) -> Iterator[tuple[int, Any]]:
     for number, case in enumerate(exercise.cases):
         got = _result_of(mistake, case)
-        if got.shape is None or not all(map(math.isfinite, got.numbers)):
+        finite = got.shape is not None and all(map(math.isfinite, got.numbers))
+        if not finite or (exercise.rule and _breaks_a_tie(mistake, case, got)):
             yield number, None
         elif not exercise.right(case, got):
-            yield number, _stored(got, 9)
+            yield number, _stored(got, 9) if len(got.numbers) <= LONGEST_FINGERPRINT else None
+
+
+def _breaks_a_tie(mistake: Mistake, case: Case, got: Outcome) -> bool:
+    """Whether a nudge changes the result, so the same mistake in other words might give another."""
+    roughly = replace(case, floor=1e-3 * case.floor / NOISE)
+    for nudge in 1e-6, -1e-6:
+        draw = np.random.default_rng(0).random
+        args = tuple(a + nudge * (np.abs(a).max() or 1) * draw(np.shape(a)) for a in case.args)
+        if not roughly.same(_result_of(mistake, replace(case, args=args)), got, 1e-3):
+            return True
+    return False
 
 
 def _result_of(mistake: Mistake, case: Case) -> Outcome:
@@ -81,8 +95,15 @@ def _result_of(mistake: Mistake, case: Case) -> Outcome:
             return Outcome()
 
 
-def _stored(outcome: Outcome, digits: int) -> list[Any]:
-    return [outcome.shape, [float(f"{number:.{digits}g}") for number in outcome.numbers]]
+def _stored(outcome: Outcome, digits: int) -> Any:
+    numbers = [float(f"{number:.{digits}g}") for number in outcome.numbers]
+    return _shortest(np.reshape(numbers, outcome.shape or ()))
+
+
+def _shortest(array: np.ndarray) -> Any:
+    """A number or nested lists, with whole numbers in an array written without their `.0`."""
+    whole = array.ndim and np.all((array % 1 == 0) & (abs(array) < 1e6))
+    return (array.astype(int) if whole else array).tolist()
 
 
 def flaws(assignment: Assignment) -> Iterator[str]:

@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module, resources
 from typing import Any
 
 import numpy as np
 
+from .calling import plain
 from .model import Args, Case, Cause, Exercise, Fingerprint, Outcome
 
 
@@ -24,22 +25,38 @@ def load(assignment: str) -> dict[str, Exercise]:
 
 def _exercise(entry: dict[str, Any], package: str) -> Exercise:
     cases = [
-        Case(with_arrays(args), _outcome(want), floor, kind)
+        Case(with_arrays(args), plain(want), floor, kind)
         for args, want, floor, kind in entry["cases"]
     ]
-    fingerprints = [
-        Fingerprint(Cause(label, advice), {int(i): got and _outcome(got) for i, got in wrong})
-        for label, advice, wrong in entry["fingerprints"]
-    ]
+    fingerprints = _Fingerprints(entry["fingerprints"])
     rule = entry["rule"] and getattr(import_module(f"{package}.rules"), entry["rule"])
     fields: dict[str, Any] = {"cases": cases, "fingerprints": fingerprints, "rule": rule}
     return Exercise(**{**entry, **fields})
+
+
+class _Fingerprints(Sequence[Fingerprint]):
+    """Unpacked on first use: they are most of the file, and a right answer needs none."""
+
+    def __init__(self, stored: list[Any]) -> None:
+        self._stored = stored
+
+    @cached_property
+    def _unpacked(self) -> list[Fingerprint]:
+        return [
+            Fingerprint(Cause(label, advice), _by_case(wrong))
+            for label, advice, wrong in self._stored
+        ]
+
+    def __len__(self) -> int:
+        return len(self._stored)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._unpacked[index]
 
 
 def with_arrays(args: Sequence[Any]) -> Args:
     return tuple(np.array(arg, float) if isinstance(arg, list | tuple) else arg for arg in args)
 
 
-def _outcome(stored: list[Any]) -> Outcome:
-    shape, numbers = stored
-    return Outcome(tuple(shape), numbers)
+def _by_case(results: dict[str, Any]) -> dict[int, Outcome | None]:
+    return {int(i): None if got is None else plain(got) for i, got in results.items()}

@@ -8,6 +8,8 @@ import numpy as np
 
 from .model import Case, Error, Exercise, Outcome
 
+LONGEST_LIST = 8  # that is shown in full
+
 
 def call(exercise: Exercise, case: Case) -> str:
     return f"{exercise.name}({', '.join(map(_argument, case.args))})"
@@ -20,7 +22,7 @@ def _argument(arg: Any) -> str:
 
 
 def _listed(items: list[str]) -> str:
-    return f"[{', '.join(items if len(items) <= 8 else [*items[:6], '...'])}]"
+    return f"[{', '.join(items if len(items) <= LONGEST_LIST else [*items[:6], '...'])}]"
 
 
 def value(exercise: Exercise, outcome: Outcome, digits: int = 6) -> str:
@@ -34,21 +36,31 @@ def value(exercise: Exercise, outcome: Outcome, digits: int = 6) -> str:
             return f"({', '.join(items)})"
         case (_,):
             return _listed(items)
-        case (rows, width) if 0 < rows * width <= 12:
+        case (rows, width) if outcome.numbers and not _abridged(outcome):
             return _listed([_listed(items[row * width :][:width]) for row in range(rows)])
     return f"an array of shape {outcome.shape}"
 
 
+def _abridged(outcome: Outcome) -> bool:
+    """Whether the numbers are too many to be shown in full."""
+    return len(outcome.numbers) > 12 or max(outcome.shape or [0]) > LONGEST_LIST
+
+
 def miss(exercise: Exercise, case: Case, outcome: Outcome) -> str:
     """The call, what came back and what was wanted, with enough digits to tell them apart."""
-    if outcome.error:
-        happened, wanted = _stopped(outcome.error, exercise.name), value(exercise, case.want)
+    got, want, happened = outcome, case.want, "returned"
+    if got.shape == want.shape and _abridged(want):
+        place = np.argmin([*map(case.close, got.numbers, want.numbers)])
+        index = [*map(int, np.unravel_index(place, want.shape or ()))]
+        got, want = (Outcome((), [one.numbers[place]]) for one in (got, want))
+        happened = f"returned an array whose entry {index} is"
+    if got.error:
+        happened, wanted = _stopped(got.error, exercise.name), value(exercise, want)
     else:
-        pairs = [(value(exercise, outcome, d), value(exercise, case.want, d)) for d in (6, 9, 15)]
-        got, wanted = next((pair for pair in pairs if pair[0] != pair[1]), pairs[0])
-        happened = f"returned {got}"
-        if got == wanted and outcome.shape == case.want.shape:
-            return f"{call(exercise, case)} returned an array with wrong entries."
+        digits = (6, 9, 15) if got.shape == want.shape else (6,)
+        pairs = [(value(exercise, got, d), value(exercise, want, d)) for d in digits]
+        shown, wanted = next((pair for pair in pairs if pair[0] != pair[1]), pairs[0])
+        happened += f" {shown}"
     alternatives = ", or another that is as good" if exercise.rule else ""
     return f"{call(exercise, case)} {happened}; expected {wanted}{alternatives}."
 

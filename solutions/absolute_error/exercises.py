@@ -1,41 +1,14 @@
-"""The exercises of `absolute-error`: cases, hints and worked numbers."""
-
-from collections.abc import Iterator
-from random import Random
+"""The exercises of `absolute-error`: hints and worked numbers."""
 
 from costlab.authoring import Assignment, Task, Trial
 
 from ..data import SOURCE, X, Y
-from ..inputs import ABOUT_THE_LINE, Array, line_scale, lines, samples
-from . import answers, mistakes
+from ..inputs import Array, line_scale
+from . import answers, cases, mistakes
 
 PREDICTIONS = [1.20, 1.80, 2.40, 3.00, 3.36, 3.60, 4.20]
 ERRORS = [0.95, 0.65, 0.55, 0.55, 2.14, 0.55, 0.55]
 TABLE_ORDER = [4, 3, 0, 1, 2, 5, 6]  # the high point first: it tells the most mistakes apart
-
-
-def single_inputs(random: Random, tidy: bool) -> Iterator[Trial]:
-    for sample in samples(random, tidy):
-        yield Trial((float(sample.x[0]), sample.w, sample.b))
-
-
-def single_pairs(random: Random, tidy: bool) -> Iterator[Trial]:
-    for sample in samples(random, tidy):
-        yield Trial((_trimmed(sample.y_hat[0]), float(sample.y[0])))
-    y = random.uniform(1, 9)
-    yield Trial((y + 1e-7, y), "the prediction is very nearly exact")
-    yield Trial((0.0, y), "the prediction is 0")
-    yield Trial((-y, 0.0), "the observation is 0")
-
-
-def paired_arrays(random: Random, tidy: bool) -> Iterator[Trial]:
-    for sample in samples(random, tidy):
-        y_hat = [_trimmed(value) for value in sample.y_hat]
-        yield Trial((y_hat, sample.y), "" if sample.kind in ABOUT_THE_LINE else sample.kind)
-
-
-def _trimmed(value: float) -> float:
-    return float(f"{value:.13g}")
 
 
 def _pair_scale(y_hat: Array, y: Array) -> float:
@@ -43,7 +16,6 @@ def _pair_scale(y_hat: Array, y: Array) -> float:
 
 
 SMALL_PAIRS = ([1.0, 5.0, 2.5], [4.0, 3.5, 3.5])
-ZEROS = Trial(([0.0, 2.0, -1.0], [1.5, 0.0, -4.0]), "some values are 0")
 
 TASKS = [
     Task(
@@ -58,9 +30,9 @@ TASKS = [
         examples=[
             *(Trial((X[i], 1.2, 0.6), worked=PREDICTIONS[i]) for i in TABLE_ORDER),
             Trial((-2, 3, 4)),
-            Trial((0.0, -1.5, 2.0), "x is 0"),
         ],
-        trials=single_inputs,
+        trials=cases.single_inputs,
+        seeded=("w", "b"),
         scale=lambda x, w, b: line_scale(x, 0, w, b),
         mistakes=mistakes.PREDICT,
     ),
@@ -75,11 +47,10 @@ TASKS = [
         reteach="The error of one prediction is a distance: never negative, and 0 when exact.",
         examples=[
             *(Trial((PREDICTIONS[i], Y[i]), worked=ERRORS[i]) for i in TABLE_ORDER),
-            Trial((2.5, 2.5), "the prediction is exact"),
             Trial((-2, 3), "the numbers have opposite signs"),
-            Trial((-1.5, -4.0), "both numbers are negative"),
         ],
-        trials=single_pairs,
+        trials=cases.single_pairs,
+        seeded=("y_hat", "y"),
         scale=_pair_scale,
         mistakes=mistakes.ABSOLUTE_ERROR,
     ),
@@ -95,8 +66,9 @@ TASKS = [
             "and `return` the total after the loop has ended.",
         ],
         reteach="From Σ to a loop: one term for each example, counted from 0, into one total.",
-        examples=[Trial(SMALL_PAIRS), Trial((PREDICTIONS, Y), worked=5.94), ZEROS],
-        trials=paired_arrays,
+        examples=[Trial(SMALL_PAIRS), Trial((PREDICTIONS, Y), worked=5.94)],
+        trials=cases.paired_arrays,
+        seeded=("y_hat", "y"),
         scale=lambda y_hat, y: _pair_scale(y_hat, y) * len(y),
         mistakes=mistakes.TOTAL,
     ),
@@ -109,8 +81,9 @@ TASKS = [
             "Call `total_absolute_error` on the two arrays, and divide by their length with `/`.",
         ],
         reteach="MAE is the total over m: an average distance, in the same units as y.",
-        examples=[Trial(SMALL_PAIRS), Trial((PREDICTIONS, Y), worked=5.94 / 7), ZEROS],
-        trials=paired_arrays,
+        examples=[Trial(SMALL_PAIRS), Trial((PREDICTIONS, Y), worked=5.94 / 7)],
+        trials=cases.paired_arrays,
+        seeded=("y_hat", "y"),
         scale=_pair_scale,
         mistakes=mistakes.MEAN,
     ),
@@ -130,7 +103,8 @@ TASKS = [
             Trial((X, Y, 1.2, 0.6), worked=5.94 / 7),
             Trial((X, Y, 0.8, 1.75), worked=0.73),
         ],
-        trials=lines,
+        trials=cases.lines,
+        seeded=("y", "w", "b"),
         scale=line_scale,
         mistakes=mistakes.COST,
     ),

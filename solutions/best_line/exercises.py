@@ -1,70 +1,15 @@
-"""The exercises of `best-line`: cases, hints and worked numbers."""
-
-from collections.abc import Iterator
-from itertools import cycle
-from random import Random
+"""The exercises of `best-line`: hints and worked numbers."""
 
 import numpy as np
 
 from costlab.authoring import Assignment, Task, Trial
 
 from ..data import SOURCE, X, Y
-from ..inputs import Array, Draw, about_data, line_scale, lines, samples, scaled
-from . import answers, mistakes
+from ..inputs import line_scale
+from . import answers, cases, mistakes
 
 SMALL = ([1.0, 2.0, 4.0], [6.0, 3.5, 8.0])
 PAIR = "the pair (w, b)"
-
-
-def grids(random: Random, tidy: bool) -> Iterator[Trial]:
-    """Grids with close rivals, whose winner is in turn first, last and in the middle."""
-    draw = Draw(random, tidy)
-    shapes = cycle([(4, 5), (6, 3), (5, 5), (3, 7), (4, 4), (1, 3), (3, 1)])
-    places = cycle([(1, 1), (0, -1), (-1, 0), (1, 2), (-1, -1), (0, 0)])
-    for (kind, x, y, _, _), shape, place in zip(
-        samples(random, tidy), shapes, places, strict=False
-    ):
-        power = round(np.log10(np.abs(y).max() / 5))
-        ws = scaled(draw.whole(shape[0]) / 10, power - round(np.log10(np.abs(x).max() / 5)))
-        bs = scaled(draw.whole(shape[1]) / 2, power)
-        w, b = answers.grid_search(x, y, ws, bs)
-        ws = np.roll(ws, place[0] - list(ws).index(w))
-        bs = np.roll(bs, place[1] - list(bs).index(b))
-        yield Trial((x, y, ws, bs), about_data(kind))
-
-
-def descents(random: Random, tidy: bool) -> Iterator[Trial]:
-    for (kind, x, y, w, b), steps in zip(samples(random, tidy), cycle([3, 2, 1, 7, 20])):
-        rate = float(f"{random.uniform(0.1, 0.8) / (1 + np.mean(x**2)):.1g}")
-        yield Trial((x, y, w, b, rate, steps), kind)
-    _, x, y, w, b = Draw(random, tidy).sample(low=1)
-    yield Trial((x, y, w, b, 0.01, 0), "`steps` is 0")
-    yield Trial((x, y, w, b, 2.5, 4), "the learning rate is so large that the descent diverges")
-    yield Trial((x, y, w, b, 0.001, 150), "there are many steps")
-
-
-def clouds(random: Random, tidy: bool) -> Iterator[Trial]:
-    """Points round lines of every sign. They lie on a lattice, out of a solver's tolerances."""
-    draw = Draw(random, tidy)
-
-    def cloud(w: float, b: float, m: int = 0) -> tuple[Array, Array]:
-        x = draw.whole(m or (5 if tidy else draw.size()), -12, 12)
-        return x, np.round(w * x + b + draw.array(len(x), -3, 3), 1)
-
-    for w, b in (-2, 9), (2, -9), (-1, -9):
-        yield Trial(cloud(w, b))
-    x, y = cloud(1, -9, 7)
-    yield Trial((np.append(x, x[:2]), np.append(y, [y[0], y[1] + 2])), "some x values are repeated")
-    yield Trial((x, 4 - 1.5 * x), "the points lie exactly on a line")
-    for kind, power in ("the numbers are very large", 6), ("the numbers are very small", -3):
-        x, y = cloud(-1, 9)
-        yield Trial((x, scaled(y, power)), kind)
-    x, y = cloud(2, 9)
-    yield Trial((x / 100, y), "the inputs are close together")
-    x, y = cloud(1, 9, 21)
-    y[0] += 50
-    yield Trial((x, y), "one point lies far from the rest")
-
 
 TASKS = [
     Task(
@@ -84,7 +29,8 @@ TASKS = [
             Trial((X, Y, [0.4, 0.8, 1.2, 1.6], [0.6, 1.05, 1.75, 2.5]), worked=(0.8, 1.75)),
             Trial((*SMALL, [0.6665, 0.6667, 0.667], [5.334, 5.3333, 5.33]), "the costs are close"),
         ],
-        trials=grids,
+        trials=cases.grids,
+        seeded=("y", "w_values", "b_values"),
         scale=line_scale,
         mistakes=mistakes.GRID_SEARCH,
         rule="GRID",
@@ -105,7 +51,8 @@ TASKS = [
             Trial((*SMALL, 2.0, 0.5)),
             Trial((X, Y, 1.2, 0.6), worked=(-4.197 / 7, -2.44 / 7)),
         ],
-        trials=lines,
+        trials=cases.lines,
+        seeded=("y", "w", "b"),
         scale=lambda x, y, w, b: line_scale(x, y, w, b) * max(1, np.abs(x).max()),
         mistakes=mistakes.GRADIENT,
     ),
@@ -122,7 +69,8 @@ TASKS = [
         ],
         reteach="The descent loop: a fresh gradient on each pass, and exactly `steps` passes.",
         examples=[Trial((*SMALL, 2.0, 0.5, 0.1, 2)), Trial((X, Y, 1.2, 0.6, 0.1, 5))],
-        trials=descents,
+        trials=cases.descents,
+        seeded=("y", "w", "b"),
         scale=lambda x, y, w, b, rate, steps: line_scale(x, y, w, b),
         mistakes=mistakes.GRADIENT_DESCENT,
     ),
@@ -148,7 +96,9 @@ TASKS = [
             Trial(([2.0], [3.0]), "there is only one example", worked=(0.0, 3.0)),
             Trial(([2.0] * 3, [1.0, 7.0, 3.0]), "every x is the same", worked=(0.0, 3.0)),
         ],
-        trials=clouds,
+        trials=cases.clouds,
+        seeded=("y",),
+        slack=1e-5,  # the rule makes this 1% of the largest y
         scale=lambda x, y: np.abs(y).max(),
         mistakes=mistakes.LEAST_ABSOLUTE_LINE,
         rule="BEST",

@@ -1,44 +1,13 @@
-"""The exercises of `squared-error`: cases, hints and worked numbers."""
-
-from collections.abc import Iterator
-from itertools import cycle
-from random import Random
+"""The exercises of `squared-error`: hints and worked numbers."""
 
 from costlab.authoring import Assignment, Task, Trial
 
 from ..data import SOURCE, X, Y
-from ..inputs import Array, Draw, about_data, line_scale, samples
-from . import answers, mistakes
+from ..inputs import Array, line_scale
+from . import answers, cases, mistakes
 
 THREE = [1, 2, 3]
 SMALL = ([1.0, 2.0, 4.0], [6.0, 3.5, 8.0])
-
-
-def inputs(random: Random, tidy: bool) -> Iterator[Trial]:
-    for kind, x, _, w, b in samples(random, tidy):
-        yield Trial((x, b, w), "" if "exact" in kind or "observations" in kind else kind)
-
-
-def lines(random: Random, tidy: bool) -> Iterator[Trial]:
-    for kind, x, y, w, b in samples(random, tidy):
-        yield Trial((x, y, b, w), kind)
-
-
-def _around(value: float, count: int, draw: Draw) -> list[float]:
-    """The value and others of its size, in no order."""
-    others = [float(f"{(value or 1) * factor:.12g}") for factor in draw.array(count - 1, -2, 2)]
-    return [value, *others]
-
-
-def curves(random: Random, tidy: bool) -> Iterator[Trial]:
-    for (kind, x, y, w, _), count in zip(samples(random, tidy), cycle([4, 2, 3, 1])):
-        yield Trial((x, y, _around(w, count, Draw(random, tidy))), about_data(kind))
-
-
-def surfaces(random: Random, tidy: bool) -> Iterator[Trial]:
-    draw, shapes = Draw(random, tidy), cycle([(3, 2), (2, 2), (1, 3), (2, 3), (2, 1), (1, 1)])
-    for (kind, x, y, w, b), (rows, columns) in zip(samples(random, tidy), shapes, strict=False):
-        yield Trial((x, y, _around(b, rows, draw), _around(w, columns, draw)), about_data(kind))
 
 
 def _squared_scale(x: Array, y: Array, theta0: Array | float, theta1: Array | float) -> float:
@@ -62,7 +31,8 @@ TASKS = [
             Trial((SMALL[0], 0.5, 2.0)),
             Trial((X, 0.6, 1.2), worked=[1.20, 1.80, 2.40, 3.00, 3.36, 3.60, 4.20]),
         ],
-        trials=inputs,
+        trials=cases.inputs,
+        seeded=("theta0", "theta1"),
         scale=lambda x, theta0, theta1: line_scale(x, 0, theta1, theta0),
         mistakes=mistakes.HYPOTHESIS,
     ),
@@ -82,7 +52,8 @@ TASKS = [
             Trial((X, Y, 0.6, 1.2), worked=35573 / 70000),
             Trial((THREE, THREE, 0, 0.5), worked=7 / 12),
         ],
-        trials=lines,
+        trials=cases.lines,
+        seeded=("y", "theta0", "theta1"),
         scale=_squared_scale,
         mistakes=mistakes.COST,
     ),
@@ -101,7 +72,8 @@ TASKS = [
             Trial((THREE, THREE, [1, 0.5, 0]), worked=[0, 7 / 12, 7 / 3]),
             Trial((X, Y, [1.2, -0.5])),
         ],
-        trials=curves,
+        trials=cases.curves,
+        seeded=("y", "theta1_values"),
         scale=lambda x, y, slopes: _squared_scale(x, y, 0, slopes),
         mistakes=mistakes.CURVE,
     ),
@@ -118,7 +90,8 @@ TASKS = [
         ],
         reteach="Tabulating J over two parameters: a row for each θ0, a column for each θ1.",
         examples=[Trial((*SMALL, [0.5, 3.0], [2.0, -1.0, 1.5])), Trial((X, Y, [0.6], [1.2]))],
-        trials=surfaces,
+        trials=cases.surfaces,
+        seeded=("y", "theta0_values", "theta1_values"),
         scale=_squared_scale,
         mistakes=mistakes.SURFACE,
     ),
