@@ -289,6 +289,75 @@ def needless_shortcut(node: ast.AST, function: ast.stmt) -> Iterator[Edit]:
             )
 
 
+def special_case(node: ast.AST, function: ast.stmt) -> Iterator[Edit]:
+    """What `needless_shortcut` misses: one branch of several, or one part of a test."""
+    advice = "`{}` makes a special case that the exercise doesn't have."
+    if isinstance(node, ast.If | ast.IfExp):
+        for branch in node.orelse or "pass", node.body:
+            yield Edit(node, {node: branch}, "needless-shortcut", advice.format(unparse(node.test)))
+    if isinstance(node, ast.BoolOp):
+        for part in node.values:
+            rest = _with(node, values=[other for other in node.values if other is not part])
+            yield Edit(part, {node: rest}, "needless-condition", advice.format(unparse(part)))
+
+
+def falsy_zero(node: ast.AST, function: ast.stmt) -> Iterator[Edit]:
+    match node:
+        case ast.UnaryOp(ast.Not(), tested):
+            changes: Changes = {node: f"{unparse(tested)} is None"}
+        case ast.BoolOp(ast.Or(), [tested, *_]):
+            changes = {node: tested}
+        case ast.BoolOp(_, [tested, *_]) | ast.If(tested) | ast.IfExp(tested):
+            changes = {tested: f"{unparse(tested)} is not None"}
+        case _:
+            return
+    if _is_quantity(tested, function):
+        yield Edit(
+            tested,
+            changes,
+            "zero-is-falsy",
+            f"`{unparse(tested)}` counts as false when it is 0, but 0 is an ordinary value here."
+            + " To ask whether it has been set yet, use `is None`." * isinstance(node, ast.UnaryOp),
+        )
+
+
+def _is_quantity(node: ast.AST, function: ast.stmt) -> bool:
+    """Whether it stands for a number, and not for the answer to a question."""
+    if not isinstance(node, ast.Name):
+        return isinstance(node, ast.BinOp | ast.Subscript) or callee(node) in ("sum", "mean")
+    return not any(
+        isinstance(line.value, ast.Compare | ast.BoolOp)
+        or unparse(line.value) in ("True", "False")
+        or callee(line.value) in ("any", "all", "isclose", "allclose")
+        for line in walk(function)
+        if isinstance(line, ast.Assign) and unparse(line.targets[0]) == node.id
+    )
+
+
+def fixed_limit(node: ast.AST, function: ast.stmt) -> Iterator[Edit]:
+    match node:
+        case ast.Subscript(whole, ast.Slice(), ast.Load()):
+            advice = f"`{unparse(node)}` leaves some values out. All of them count."
+            yield Edit(node, {node: whole}, "fixed-limit", advice)
+        case ast.Call(args=[whole, ast.Constant()] | [ast.Constant(), whole]) if (
+            callee(node) == "min"
+        ):
+            advice = f"`{unparse(whole)}` is capped, but the exercise sets no limit on it."
+            yield Edit(node, {node: whole}, "fixed-limit", advice)
+
+
+def identity_test(node: ast.AST, function: ast.stmt) -> Iterator[Edit]:
+    match node:
+        case ast.Compare(ops=[ast.Is() | ast.IsNot() as test]):
+            yield Edit(
+                node,
+                {node: _with(node, ops=[ast.Eq() if isinstance(test, ast.Is) else ast.NotEq()])},
+                "is-for-equals",
+                "`is` asks whether two things are one and the same object, which equal numbers "
+                "need not be. Compare numbers with `==` or `!=`.",
+            )
+
+
 def outside_variable(node: ast.AST, function: ast.stmt) -> Iterator[Edit]:
     if node is not function:
         return
@@ -454,6 +523,8 @@ FAMILIAR: list[Editor] = [
     wrong_start,
     outside_variable,
 ]
+# For a function that is right on most cases.
+SPECIAL: list[Editor] = [identity_test, falsy_zero, fixed_limit, needless_shortcut, special_case]
 GENERAL: list[Editor] = [
     needless_shortcut,
     wrong_call,

@@ -26,6 +26,16 @@ class Evidence:
     def wrong(self) -> list[Pair]:
         return [pair for pair in self.pairs if not self.exercise.right(*pair)]
 
+    @property
+    def mostly_right(self) -> bool:
+        return len(self.wrong) * 2 < len(self.pairs)
+
+    @property
+    def occasion(self) -> str:
+        """A sentence on what is special about the failure on show, if few cases fail."""
+        kind = self.wrong[0][0].kind
+        return f"In this call {kind}. " if kind and self.mostly_right else ""
+
     @cached_property
     def comparable(self) -> list[Pair]:
         """The cases where numbers of the right shape came back."""

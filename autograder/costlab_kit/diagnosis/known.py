@@ -45,6 +45,8 @@ def scaled_fingerprint(evidence: Evidence) -> Cause | None:
     """A known mistake together with a wrong divisor."""
     if len(evidence.comparable) < len(evidence.pairs) or evidence.exercise.rule:
         return None
+    if evidence.mostly_right:  # the mistake and the divisor would be undoing each other
+        return None
     for known in evidence.exercise.fingerprints:
         pairs = [
             (replace(case, want=want), got)
@@ -75,7 +77,9 @@ def symptom(evidence: Evidence) -> Cause | None:
     wrong = [(case, got) for case, got in evidence.wrong if got.shape == case.want.shape]
     if not rule or len(wrong) < 2 or wrong[0][1] is not evidence.wrong[0][1]:
         return None
-    for candidate in rule.symptoms:
-        if all(candidate.shows(case, got.numbers) for case, got in wrong):
-            return candidate.cause
+    # A coincidence can hide a symptom, so those cases are left out if nothing explains them all.
+    for cases in wrong, [wrong[0], *(pair for pair in wrong[1:] if not pair[0].kind)]:
+        for candidate in rule.symptoms:
+            if cases[1:] and all(candidate.shows(case, got.numbers) for case, got in cases):
+                return candidate.cause
     return None

@@ -184,6 +184,11 @@ def _all_numbers(args: Args) -> np.ndarray:
     return np.abs(np.hstack(args))
 
 
+def _huge(args: Args) -> bool:
+    """Values that are large but close together test tolerances, not limits, and don't count."""
+    return np.ptp(args[1]) > 1e5 or _all_numbers(args).max() > 1e11
+
+
 TRAITS: dict[Cause, Callable[[Args], bool | np.bool_]] = {
     Cause(
         "one-example",
@@ -201,8 +206,8 @@ TRAITS: dict[Cause, Callable[[Args], bool | np.bool_]] = {
     ): lambda args: isinstance(args[0], np.ndarray) and len(args[0]) != 7,
     Cause(
         "many-examples",
-        "It goes wrong only on a large data set, as if it stopped after some fixed number of "
-        "examples.",
+        "It goes wrong only on a large data set. Look for a fixed limit on the number of "
+        "examples, or for a step that treats long arrays differently.",
     ): lambda args: np.size(args[0]) > 20,
     Cause(
         "negative-values",
@@ -223,7 +228,7 @@ TRAITS: dict[Cause, Callable[[Args], bool | np.bool_]] = {
         "huge-values",
         "It goes wrong only when the numbers are very large, as if they were capped. Data can "
         "be in any units, so no fixed limit is safe.",
-    ): lambda args: _all_numbers(args).max() > 1e5,
+    ): _huge,
 }
 
 

@@ -18,11 +18,17 @@ LONGEST_FUNCTION = 80  # lines
 
 
 def familiar_slip(evidence: Evidence) -> Cause | None:
-    return _search(evidence, edits.FAMILIAR)
+    cause = _search(evidence, edits.FAMILIAR)
+    return cause and (_special_case(evidence) or cause)
 
 
 def small_edit(evidence: Evidence) -> Cause | None:
-    return _search(evidence, edits.GENERAL)
+    return _special_case(evidence) or _search(evidence, edits.GENERAL)
+
+
+def _special_case(evidence: Evidence) -> Cause | None:
+    """This goes before other edits, many of which would switch a special case off by accident."""
+    return _search(evidence, edits.SPECIAL) if evidence.mostly_right else None
 
 
 def _search(evidence: Evidence, editors: Sequence[edits.Editor]) -> Cause | None:
@@ -35,7 +41,7 @@ def _search(evidence: Evidence, editors: Sequence[edits.Editor]) -> Cause | None
             if not all(map(exercise.right, cases, outcomes)):
                 break
         else:
-            return cause
+            return cause._replace(advice=evidence.occasion + cause.advice)
         if hangs == MOST_HANGS:
             break
     return None

@@ -81,6 +81,12 @@ def wrong_shape(evidence: Evidence) -> Cause | None:
     if shape is None or wanted is None or shape == wanted:
         return None
     should = f"The result should be {exercise.returns}."
+    plainly = Cause(
+        "wrong-shape",
+        f"{evidence.occasion}The result's shape is {shape}, where {wanted} is needed. {should}",
+    )
+    if evidence.occasion:  # the causes below would show on ordinary cases too
+        return plainly
     shaped = [(c, o) for c, o in evidence.pairs if o.shape is not None]
     if not got.numbers:
         return Cause("empty-result", f"Nothing ever gets stored in what you return. {should}")
@@ -124,4 +130,4 @@ def wrong_shape(evidence: Evidence) -> Cause | None:
             "assumes-square",
             f"Your table is always square: both of its sides are sized from one array. {should}",
         )
-    return Cause("wrong-shape", f"Its shape is {shape}, where {wanted} is needed. {should}")
+    return plainly
