@@ -146,6 +146,21 @@ def test_a_runaway_function_costs_that_exercise_alone(grade, body, mistake):
     assert result_of(submission, "total_absolute_error").mistake == mistake
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "if not len(x): return 0\nrest = cost(x[1:], y[1:], w, b) * (len(x) - 1)\n"
+        "return (abs(w * x[0] + b - y[0]) + rest) / len(x)",
+        "import time\nend = time.process_time() + 1.3 * (len(x) > 1000 and y[0] % 1 == 0)\n"
+        "while time.process_time() < end: pass\nreturn np.abs(w * x + b - y).mean()",
+    ],
+    ids=["recursive", "slow"],
+)
+def test_a_long_case_leaves_room_for_a_wasteful_right_answer(grade, body):
+    assert not_passed(grade(solved(cost=cost(body)))) == []
+    assert in_notebook("cost", cost(body)).status == "passed"
+
+
 def test_a_loop_that_swallows_the_interruption_is_killed(grade, monkeypatch):
     monkeypatch.setattr(remote, "SECONDS_PER_BATCH", 0.3)
     monkeypatch.setattr(remote, "SECONDS_ALONE", 1.5)

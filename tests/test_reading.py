@@ -182,7 +182,7 @@ def test_encoding_and_name_make_no_difference(grade, content, name):
     [
         ("# coding: gbk", "误差", "gbk"),
         ("# -*- coding: shift_jis -*-", "表", "shift_jis"),
-        ("", "größe", "cp1252"),
+        ("# coding: cp1252", "größe", "cp1252"),
         ("data = lambda: open('data', encoding='cp1252')", "ŷ", "utf-8"),
         ("# " + "🎉✓▓▒░│┤╡╢╖" * 80, "θ", "utf-8"),
     ],
@@ -191,6 +191,11 @@ def test_encoding_and_name_make_no_difference(grade, content, name):
 def test_a_name_in_any_alphabet_is_read(grade, opening, name, encoding):
     script = f"{opening}\n{SCRIPT}".replace("y_hat", name)
     assert not_passed(grade(script.encode(encoding), name="work.py")) == []
+
+
+def test_letters_in_an_undeclared_encoding_are_read_or_else_the_guess_is_named(grade):
+    submission = grade(SCRIPT.replace("y_hat", "größe").encode("cp1252"), name="work.py")
+    assert submission.score == 10 or "not saved as UTF-8" in submission.notes[0]
 
 
 def test_a_notebook_that_notepad_saved_again_is_graded(grade):

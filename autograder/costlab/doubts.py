@@ -39,6 +39,8 @@ def about(result: Result, attempt: Attempt, work: Work) -> tuple[Result, str]:
 
 
 def _suspicion(error: Error, work: Work) -> str | None:
+    if error.kind == "SyntaxError" and not (error.line.isascii() or "utf" in work.encoding):
+        return f"the file is not saved as UTF-8, and was read as {work.encoding}"
     if error.kind in VERSION_ERRORS and work.python > OUR_PYTHON:
         return (
             f"the notebook ran on Python {dotted(work.python)}, and grading on {dotted(OUR_PYTHON)}"

@@ -3,7 +3,7 @@
 import json
 import logging
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from bs4 import UnicodeDammit
@@ -51,11 +51,13 @@ class Work:
     cells: list[Cell]  # a script is one code cell
     is_notebook: bool
     python: tuple[int, ...] = ()  # the version that a notebook last ran on
+    encoding: str = "utf-8"
 
 
 def read(data: bytes) -> Work:
     # Unlike a bare guess, this never takes valid UTF-8 for anything else.
-    text = UnicodeDammit(data, user_encodings=["utf-8"]).unicode_markup or ""
+    decoded = UnicodeDammit(data, user_encodings=["utf-8"])
+    text = decoded.unicode_markup or ""
     start = text[:2000].lstrip()
     if not start and not text.strip():
         raise Unreadable("is empty")
@@ -65,7 +67,7 @@ def read(data: bytes) -> Work:
     work = _notebook(text) if start.startswith("{") else _plain_text(_tidy(text))
     if sum(len(cell.source) for cell in work.cells if cell.kind == "code") > MOST_CODE:
         raise Unreadable(f"has more than the limit of {MOST_CODE:,} characters of code")
-    return work
+    return replace(work, encoding=str(decoded.original_encoding))
 
 
 def _plain_text(text: str) -> Work:

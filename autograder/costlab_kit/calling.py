@@ -1,10 +1,12 @@
 """Call a learner's function and reduce whatever happens to an Outcome."""
 
 import builtins
+import gc
 import io
 import linecache
 import re
 import reprlib
+import sys
 import threading
 import traceback
 import warnings
@@ -22,6 +24,8 @@ from .watchdog import TooSlow, watchdog
 
 SECONDS_PER_CALL = 1.0
 SECONDS_PER_DOUBTFUL_CALL = 0.1
+# A call on more values or steps than this gets more time, and room to recurse through them.
+LONG_CALL, LONG_CALL_FACTOR, FRAMES_PER_VALUE = 100, 5, 3
 MOST_NUMBERS = 20_000
 
 # A kernel may answer a slider in one thread while it runs a check in another.
@@ -79,12 +83,14 @@ def run(
             return [Outcome(error=describe(error, namespace))]
         originals = {key: namespace.get(key) for key in patched}
         namespace.update(patched)
-        function = namespace[name]
+        function, collecting = namespace[name], gc.isenabled()
         try:
+            if patch:  # collecting a large kernel's garbage would use up the call's time
+                gc.disable()
             for args in calls:
                 sink.used = False
                 try:
-                    outcome = watchdog.run(seconds, _call, function, args)
+                    outcome = _limited_call(function, args, seconds)
                 except KeyboardInterrupt:
                     raise
                 except BaseException as error:
@@ -95,7 +101,21 @@ def run(
                     break
         finally:
             namespace.update(originals)
+            if collecting:
+                gc.enable()
     return outcomes
+
+
+def _limited_call(function: Any, args: Args, seconds: float) -> Outcome:
+    length = max((arg if type(arg) is int else getattr(arg, "size", 1) for arg in args), default=0)
+    if length <= LONG_CALL:
+        return watchdog.run(seconds, _call, function, args)
+    depth = sys.getrecursionlimit()
+    sys.setrecursionlimit(depth + min(FRAMES_PER_VALUE * length, 5000))
+    try:
+        return watchdog.run(seconds * LONG_CALL_FACTOR, _call, function, args)
+    finally:
+        sys.setrecursionlimit(depth)
 
 
 def _call(function: Any, args: Args) -> Outcome:

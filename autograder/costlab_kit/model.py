@@ -61,6 +61,9 @@ class Case:
         return all(map(self.close, a.numbers, b.numbers, repeat(relative)))
 
 
+Pair = tuple[Case, Outcome]
+
+
 class Cause(NamedTuple):
     label: str | None  # None when the advice stops short of naming the mistake
     advice: str

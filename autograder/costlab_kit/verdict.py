@@ -1,17 +1,15 @@
 """What a function earns, from what it did on its cases. Nothing here asks why."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from . import syntax
-from .diagnosis.probes import rounding_places
-from .model import Case, Exercise, Outcome, Status, Subject
+from .model import Case, Exercise, Outcome, Pair, Status, Subject
 
 REPEATED = 3  # so many practice cases are called a second time
 NEAR_MISS = 0.5
-
-Pair = tuple[Case, Outcome]
 
 
 @dataclass(frozen=True)
@@ -48,6 +46,22 @@ class Attempt:
         if all(self.exercise.right(*pair) for pair in pairs):
             return 1.0 if all(got.changed is None for _, got in pairs) else NEAR_MISS
         return NEAR_MISS if rounding_places(pairs) else 0.0
+
+
+def rounding_places(pairs: Sequence[Pair]) -> int | None:
+    """To how many decimals every result is the right one rounded."""
+    if not pairs or any(got.shape != case.want.shape for case, got in pairs):
+        return None
+    for places in range(16):
+        if all(
+            math.isfinite(got)
+            and math.isclose(round(got, places), got, rel_tol=1e-15)
+            and abs(got - want) <= 0.5001 * 10**-places + 1e-9 * abs(want) + case.floor
+            for case, outcome in pairs
+            for got, want in zip(outcome.numbers, case.want.numbers, strict=True)
+        ):
+            return places
+    return None
 
 
 def _paired(cases: Sequence[Case], outcomes: list[Outcome]) -> list[Pair]:

@@ -135,5 +135,5 @@ def clouds(random: Random, tidy: bool) -> Iterator[Trial]:
         yield Trial((x, scaled(y, power)), kind)
     x, y = cloud(2, 9)
     yield Trial((x / 100, y), "the inputs are close together")
-    # Any more would bring slow but right methods near the time limit. The last sets the slope.
-    yield Trial(([1] * 51 + [3], [*range(25, 51), *range(25), 8]), "there are 52 examples")
+    # With only two x values, trying every pair of points stays quick. The last sets the slope.
+    yield Trial(([1] * 257 + [3], [*range(128, 257), *range(128), 8]), "there are 258 examples")

@@ -14,7 +14,7 @@ from .processes import SECONDS_PER_SUBMISSION, Clock, Sandbox, SandboxFault, Sto
 # The worker's own watchdog stops most slow code after a second. These catch what escapes it,
 # and leave room for importing SciPy.
 SECONDS_PER_BATCH = 3.0
-SECONDS_ALONE = 6.0
+SECONDS_ALONE = 7.0
 
 
 class Remote(Host):

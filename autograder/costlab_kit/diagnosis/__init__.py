@@ -84,13 +84,14 @@ def _changes_an_argument(evidence: Evidence) -> tuple[str, str] | None:
 def _unexplained(evidence: Evidence) -> Cause:
     case, outcome = evidence.wrong[0]
     if outcome.error:
-        return Cause(None, f"Python says: {outcome.error.text.rstrip('.') or outcome.error.kind}.")
+        said = outcome.error.text.rstrip(".") or outcome.error.kind
+        return Cause(None, f"{evidence.occasion}Python says: {said}.")
     advice = (
         "Make this call yourself, and print your values along the way to see where they go astray."
     )
-    if len(evidence.wrong) * 2 < len(evidence.pairs) and case.kind:
+    if evidence.mostly_right and case.kind:
         advice = f"It is right on most cases, but not this one, where {case.kind}. {advice}"
-    for position, part in enumerate(evidence.exercise.parts):
+    for position, part in enumerate(() if evidence.mostly_right else evidence.exercise.parts):
         if len(evidence.comparable) == len(evidence.pairs) and all(
             c.close(got.numbers[position], c.want.numbers[position]) for c, got in evidence.pairs
         ):

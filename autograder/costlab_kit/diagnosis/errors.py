@@ -258,7 +258,7 @@ LIKELY = [
     (
         r"^AssertionError|^\w+: .* @ raise ",
         "rejects-valid-input",
-        "Your own check rejects this call{where}, but the call is a valid one.",
+        "Your own check rejects the arguments{where}, but they are valid.",
     ),
 ]
 

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from .. import syntax
-from ..model import Case, Definition, Exercise, Outcome, Subject
-
-Pair = tuple[Case, Outcome]
+from ..model import Definition, Exercise, Outcome, Pair, Subject
 
 
 @dataclass(frozen=True)

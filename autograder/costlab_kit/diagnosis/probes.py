@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from ..model import Args, Case, Cause
-from .evidence import Evidence, Pair
+from ..model import Args, Case, Cause, Pair
+from ..verdict import rounding_places
+from .evidence import Evidence
 
 FACTORS: dict[str, Callable[[int], float]] = {
     "of the opposite sign": lambda m: -1,
@@ -60,21 +61,6 @@ def not_finite(evidence: Evidence) -> Cause | None:
         "`nan` and `inf` come from dividing by zero, from the root of a negative number, or from "
         f"a starting value that is never replaced, and they spread to all that uses them.{where}",
     )
-
-
-def rounding_places(pairs: Sequence[Pair]) -> int | None:
-    """To how many decimals every result is the right one rounded."""
-    if not pairs or any(got.shape != case.want.shape for case, got in pairs):
-        return None
-    for places in range(16):
-        if all(
-            math.isfinite(got)
-            and math.isclose(round(got, places), got, rel_tol=1e-15)
-            and abs(got - want) <= 0.5001 * 10**-places + 1e-9 * abs(want) + case.floor
-            for case, got, want in _numbers(pairs)
-        ):
-            return places
-    return None
 
 
 def rounded(evidence: Evidence) -> Cause | None:
