@@ -19,6 +19,7 @@ SET_UP = (
     f"from costlab_kit import Lesson\n{FIRST.set_up}\nlesson = Lesson('absolute-error', globals())"
 )
 PREDICT = "def predict(x, w, b):\n    return ONE * w * x + b"
+BY_MODULE = "import math as m\ndef predict(x, w, b):\n    return m.fsum([w * x, b])"
 
 # Ways to give `predict` what it needs, with {} for 1 or for a wrong number.
 SETTINGS = [
@@ -49,6 +50,7 @@ FUNCTIONS = [
     'def predict(x, w, b):\n    """\n%%time\n!it\'s (\n"""\n    return ONE * w * x + b\n%pwd',
     f"from ipywidgets import interact\n@interact(x=1.0, w=1.0, b=0.0)\n{PREDICT}",
     f"import functools\n@functools.lru_cache(\nmaxsize=None)\n{PREDICT}\n!true it's",
+    "import math as later\ndef predict(x, w, b):\n    return later.fsum([ONE * w * x, b])",
     f"{PREDICT}\npredict = np.vectorize(predict)",
 ]
 AROUND_A_CELL = ["{}"] * 4 + [
@@ -142,6 +144,13 @@ def test_a_right_answer_passes_or_is_flagged(grade, habit):
         (["ONE = np.ones(())", PREDICT, "ONE += 1"], True),
         (["ONE = 1", PREDICT, "import functools\npredict = functools.partial(predict, 1)"], True),
         (["ONE = 1", PREDICT, "from math import hypot as predict"], True),
+        ([BY_MODULE, "m = 7"], True),
+        ([BY_MODULE, "import cmath as m"], True),
+        ([BY_MODULE, "m.fsum = max"], True),
+        ([BY_MODULE, "for m in range(3): pass"], True),
+        ([BY_MODULE, "def f():\n    global m\n    m = 7", "f()"], True),
+        ([BY_MODULE, "globals().update(m=7)"], True),
+        ([BY_MODULE, "try:\n    1 / 0\nexcept Exception as m:\n    pass"], True),
         ([PREDICT, "ONE = 2", "ONE = 1", "ONE = 3"], False),
         (["ONE = 1", PREDICT, CHECK, "ONE = 2", PREDICT], False),
         (["ONE = 1", PREDICT, CHECK, "def other(x, w, b): return x", "predict = other"], False),

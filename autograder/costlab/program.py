@@ -7,7 +7,7 @@ import marshal
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from types import CodeType
 from typing import TYPE_CHECKING, NamedTuple
@@ -66,13 +66,12 @@ class _Cell:
 class Program:
     def __init__(self, cells: Iterable[str]) -> None:
         self.statements: list[Statement] = []
-        self.definitions: list[Definition | None] = []  # one for each statement
+        self.nodes: list[ast.stmt | None] = []  # one for each statement, like the definitions
+        self.definitions: list[Definition | None] = []
         self.sources: dict[str, list[str]] = {}
         # A moment is the number of statements that have run.
         self._checks: dict[str, list[int]] = defaultdict(list)
         self._cell_ends: list[int] = []
-        self._harmless: set[int] = set()  # statements that can't change what earlier code does
-        self._mentioned: set[str] = set()
         self._future = 0
         for number, source in enumerate(cells):
             self._add_cell(source, number)
@@ -87,16 +86,13 @@ class Program:
         pairs = zip(self.statements, self.definitions, strict=True)
         return {one.defines: found for one, found in pairs if one.defines and not one.is_stub}
 
-    def moments(self, name: str, attempt: int) -> Iterator[int]:
+    def moments(self, name: str, attempt: int) -> list[int]:
         """The end; the learner's checks; and just after the `attempt`'s cell and its statement."""
         checks = sorted(
             at for at in self._checks[name] + self._checks[EVERY_EXERCISE] if at > attempt
         )
         after = self._cell_ends[self.statements[attempt].cell], attempt + 1
-        yield (later := len(self.statements))
-        for moment in sorted({*checks[:1], *checks[-3:], *after}, reverse=True):
-            if not self._harmless.issuperset(range(moment, later)):
-                yield (later := moment)
+        return sorted({len(self.statements), *checks[:1], *checks[-3:], *after}, reverse=True)
 
     def _add_cell(self, source: str, number: int) -> None:
         cell = _Cell(number, f"<cell {len(self.sources)}>", source.split("\n"))
@@ -129,17 +125,14 @@ class Program:
             self._add(Statement(cell.number, defines=defines, error=why, would_bind=bound))
             return
         self._future |= code.co_flags & POSTPONED
-        plain_def = isinstance(node, ast.FunctionDef) and not node.decorator_list
-        if plain_def and defines not in self._mentioned:
-            self._harmless.add(len(self.statements))
-        self._mentioned.update(_names(code))
         reuse = not defines and _is_reuse(node)
         statement = Statement(cell.number, packed, lenient, defines, syntax.is_stub(node), reuse)
-        self._add(statement, Definition(node, cell.lines) if defines else None)
+        self._add(statement, Definition(node, cell.lines))
 
-    def _add(self, statement: Statement, definition: Definition | None = None) -> None:
+    def _add(self, statement: Statement, source: Definition | None = None) -> None:
         self.statements.append(statement)
-        self.definitions.append(definition)
+        self.nodes.append(source.node if source else None)
+        self.definitions.append(source if statement.defines else None)
 
 
 def _compiled(node: ast.stmt, filename: str, flags: int) -> CodeType:
@@ -169,14 +162,9 @@ def _owner_of_return(error: Error, cell: _Cell) -> str:
     return ""
 
 
-def _names(code: CodeType) -> Iterator[str]:
-    waiting = [code]
-    for one in waiting:
-        yield from one.co_names
-        waiting += [inner for inner in one.co_consts if isinstance(inner, CodeType)]
-
-
 def _is_annotated(node: ast.stmt) -> bool:
+    if isinstance(node, ast.Expr | ast.Assign | ast.Import | ast.ImportFrom):
+        return False
     if isinstance(node, ast.FunctionDef):  # those in its body are never evaluated
         return bool(node.returns) or any(getattr(n, "annotation", 0) for n in ast.walk(node.args))
     return any(getattr(n, "annotation", 0) or getattr(n, "returns", 0) for n in ast.walk(node))

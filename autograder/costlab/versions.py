@@ -4,10 +4,11 @@ import marshal
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from costlab_kit.model import Args, Definition, Outcome
 
+from .dependence import Dependence
 from .program import Program
 from .sandbox.namespace import Load, Loaded
 
@@ -31,11 +32,20 @@ class Version:
         return self.host.run(self, name, calls, patch, hidden)
 
     def versions(self, name: str, mended: Sequence[str] = ()) -> Iterator["Version"]:
-        origin, diverges = self._origin(name), self.host.loaded(self).diverges_at
-        for moment in [self.moment] if origin is None else self.host.program.moments(name, origin):
-            yield Version(self.host, moment, False, tuple(mended))
+        host, origin = self.host, self._origin(name)
+        moments, diverges = [self.moment], host.loaded(self).diverges_at
+        if origin is not None:
+            needs = host.dependence.needs(name, origin, host.exercises)
+            if needs is None:
+                moments = host.program.moments(name, origin)
+            elif not mended or needs.intersection(mended):
+                diverges = None
+            else:
+                return
+        for moment in moments:
+            yield Version(host, moment, False, tuple(mended))
             if diverges is not None and diverges < moment:
-                yield Version(self.host, moment, True, tuple(mended))
+                yield Version(host, moment, True, tuple(mended))
 
     def _origin(self, name: str) -> int | None:
         origin = self.host.loaded(self).origins.get(name, -1)
@@ -47,7 +57,7 @@ class Host(ABC):
 
     def __init__(self, program: Program, exercises: list[str], set_up: str, answers: Sequence[str]):
         """The `answers` are correct definitions, in the exercises' order."""
-        self.program, self._exercises = program, exercises
+        self.program, self.exercises = program, exercises
         self._set_up, self._answers = set_up, answers
         self._skipped: set[int] = set()  # the statements that ran out of time or memory
         self._loaded: dict[Version, Loaded] = {}
@@ -57,6 +67,10 @@ class Host(ABC):
     @property
     def final(self) -> Version:
         return Version(self, len(self.program.statements))
+
+    @cached_property
+    def dependence(self) -> Dependence:
+        return Dependence(self.program)
 
     def loaded(self, version: Version) -> Loaded:
         if version not in self._loaded:
@@ -84,12 +98,12 @@ class Host(ABC):
         self._running, self._has_seen_hidden = version, hidden
 
     def _load(self, version: Version) -> Load:
-        needed = max(map(self._exercises.index, version.mended), default=-1) + 1
+        needed = max(map(self.exercises.index, version.mended), default=-1) + 1
         return Load(
             _compiled(self._set_up),
             self.program.statements[: version.moment],
             self.program.sources,
-            self._exercises,
+            self.exercises,
             version.halting,
             version.mended,
             _compiled("\n".join(self._answers[:needed])),

@@ -19,7 +19,7 @@ class Attempt:
     exercise: Exercise
     subject: Subject
     practice: Sequence[Pair]  # each case, then the first few again; only these may be quoted
-    hidden: Sequence[Pair] = ()
+    hidden: Sequence[Pair] = ()  # kept only if one is wrong
     mended: bool = False  # whether correct functions stood in for earlier ones
 
     @classmethod
@@ -33,7 +33,8 @@ class Attempt:
         if not (cases and self.share):
             return self
         outcomes = self.subject.run(self.exercise.name, [case.args for case in cases], hidden=True)
-        return replace(self, hidden=_paired(cases, outcomes))
+        hidden = _paired(cases, outcomes)
+        return replace(self, hidden=hidden) if self.misses(hidden) else self
 
     def misses(self, pairs: Sequence[Pair]) -> list[Pair]:
         right = self.exercise.right

@@ -16,7 +16,8 @@ from . import in_kernel
 
 OURS = Path(__file__).parent.parent
 IN_KERNEL = """
-    nbgrader/in_kernel obstacles program sandbox/namespace sandbox/stand_ins splitting versions
+    dependence nbgrader/in_kernel obstacles program splitting versions
+    sandbox/namespace sandbox/stand_ins
 """
 CHECK = re.compile(r"""^lesson\.check\(["'](\w+)["']\)""", re.MULTILINE)
 HIDDEN = """
