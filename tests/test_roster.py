@@ -584,3 +584,58 @@ def test_no_class_is_merged_or_loses_anyone(tmp_path_factory, naming, top, peopl
         students, _ = roster.roster(list(folder.iterdir()), FIRST, folder / "out", layout)
     assert len({student.id for student in students}) == len(people)
     assert all(len(student.files) == 1 and not student.earlier for student in students)
+
+
+def test_two_courses_numbers_are_not_two_users(graded, download):
+    files = {
+        "math_101_20231234_hw1.ipynb": RIGHT,
+        "math_101_20231235_hw1.pdf": b"%PDF",
+        "math_102_20231236_hw1.ipynb": SLIP,
+    }
+    assert list(scores(graded(download(files))).values()) == [10, None, 8]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"monday/one.ipynb": RIGHT, "monday/two.ipynb": BLANK},
+        {"monday/one/work.ipynb": RIGHT, "monday/two/work.pdf": b"%PDF"},
+    ],
+)
+def test_what_may_be_a_classmates_is_named_though_it_has_no_answers(graded, tmp_path, files):
+    found = graded(lay_out(tmp_path / "class", files | {"s003.py": TYPED.encode()}))
+    assert "monday/two" in said(found["monday"])
+
+
+def test_files_that_a_browser_numbered_may_be_a_class(graded, tmp_path):
+    files = {f"absolute-error{number}.ipynb": RIGHT for number in ("", " (1)", " (2)")}
+    archive = zipped(tmp_path / "saved.zip", files)
+    with pytest.raises(Unclear):
+        graded(archive)
+    assert [len(graded(archive, layout=layout)) for layout in ("plain", "student")] == [3, 1]
+    sections = {f"monday/{name}": RIGHT for name in files}
+    sections |= {"s004/absolute-error.ipynb": SLIP, "s004/notes.py": b"x = 1"}
+    found = graded(lay_out(tmp_path / "class", sections), layout="sections")
+    assert (len(found), found["s004"].score) == (4, 8)
+
+
+def test_a_folder_with_a_students_number_is_no_section(graded, download):
+    files = {"20231234/regression.ipynb": RIGHT, "20231234/lines.py": RIGHT}
+    files |= {"20231235/loss.ipynb": SLIP, "20231235/errors.py": SLIP}
+    assert scores(graded(download(files))) == {"20231234": 10, "20231235": 8}
+
+
+def test_a_checkpoint_without_its_notebook_is_named(tmp_path):
+    files = {f".ipynb_checkpoints/s00{number}-checkpoint.ipynb": RIGHT for number in (1, 2)}
+    folder = lay_out(tmp_path / "class", files | {"s001.ipynb": RIGHT})
+    _, [note] = roster.roster([folder], FIRST, tmp_path / "out")
+    assert ("s001" in note, "s002" in note) == (False, True)
+
+
+def test_a_zip_unpacked_beside_itself_is_still_one_student(graded, tmp_path):
+    files = {
+        "s001_2001_9001_hw.zip/work.ipynb": RIGHT,
+        "s001_2001_9001_hw/work.ipynb": RIGHT,
+        "s002_2002_9002_hw.ipynb": SLIP,
+    }
+    assert scores(graded(lay_out(tmp_path / "download", files))) == {"s001": 10, "s002": 8}

@@ -34,8 +34,13 @@ class Standing(IntEnum):
 
 
 class Problem(NamedTuple):
-    cause: str
+    file: str
+    why: str
     may_be_work: bool  # even when another file holds answers
+
+    @property
+    def cause(self) -> str:
+        return f"`{self.file}` {self.why}."
 
 
 @dataclass(eq=False)
@@ -125,7 +130,7 @@ def choose(files: Sequence[File], assignment: Assignment) -> Candidate:
             raise Unreadable(unclear + _also([one for one in answering if one not in best]))
         # A checkpoint is only an earlier save, and a PDF most likely a print of what was graded.
         candidates = [one for one in candidates if CHECKPOINTS not in one.name]
-        problems = [one for one in problems if one.may_be_work]
+        problems = [one for one in problems if one.may_be_work or _is_apart(one.file, best[0].name)]
     elif problems or not (best := _preferred([c for c in candidates if c not in best], assignment)):
         causes = " ".join(one.cause for one in problems[:MOST_CAUSES]) or "No file was submitted."
         raise Unreadable(causes + _also(answering))
@@ -178,6 +183,12 @@ def _standing(file: File) -> Standing:
     return Standing.CODE if names.CODE.search(name) else Standing.OTHER
 
 
+def _is_apart(document: str, work: str) -> bool:
+    """In a folder beside the work's, it may be a classmate's."""
+    one, other = PurePosixPath(document).parent, PurePosixPath(work).parent
+    return one != other and one.parent == other.parent and bool(one.parent.name)
+
+
 def _is_worth_naming(other: Candidate, chosen: Candidate, assignment: Assignment) -> bool:
     if other is chosen:
         return False
@@ -187,8 +198,10 @@ def _is_worth_naming(other: Candidate, chosen: Candidate, assignment: Assignment
         return not is_export or _functions(other) != _functions(chosen)
     # A backup stands in for an untouched notebook, which a person should know.
     stands_in = _standing(other.file) < _standing(chosen.file)
+    # A blank under any other name may be a classmate's.
+    is_spare = names.original(other.file.own_name.name).stem in (assignment.name, "Untitled")
     misplaced = (other.whereabouts(name, assignment) for name in assignment.names)
-    return other.is_for(assignment) and (stands_in or any(misplaced))
+    return other.is_for(assignment) and (stands_in or not is_spare or any(misplaced))
 
 
 def _read(files: Sequence[File], assignment: Assignment) -> tuple[list[Candidate], list[Problem]]:
@@ -215,7 +228,7 @@ def _read(files: Sequence[File], assignment: Assignment) -> tuple[list[Candidate
                 raise Unreadable("is in a format that can't be run")
         except Unreadable as problem:
             if not file.hidden:
-                problems.append(Problem(f"`{file.name}` {problem}.", _matters(file, assignment)))
+                problems.append(Problem(file.name, str(problem), _matters(file, assignment)))
     return candidates, problems
 
 
@@ -247,11 +260,11 @@ def _unpacked(files: Iterable[File], problems: list[Problem]) -> Iterator[File]:
             room -= file.size
             members = file.members(f"{file.name}/")
         except Unreadable as problem:
-            problems.append(Problem(f"`{file.name}` {problem}.", True))
+            problems.append(Problem(file.name, str(problem), True))
             continue
         for member in members:
             if names.ZIP.search(member.name):
-                problems.append(Problem(f"`{member.name}` is a zip inside another zip.", True))
+                problems.append(Problem(member.name, "is a zip inside another zip", True))
             else:
                 yield member
 

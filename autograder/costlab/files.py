@@ -27,6 +27,7 @@ CLUTTER = {
     "site-packages",
     "Thumbs.db",
     "desktop.ini",
+    "submission_metadata.yml",
     "costlab_kit",
     "costlab_kit.zip",
     "costlab_lessons",

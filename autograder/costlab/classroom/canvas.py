@@ -140,7 +140,8 @@ def _are_users(uploads: Uploads) -> bool:
         is_small = len(user) < 3 or YEAR.fullmatch(user)
         if len(user) <= min(4, len(attachment) - 4) or (is_small and len(uploads) > 1):
             return False
-    if len(people) > 2 and len({person.name for person in people}) == 1:
+    namesakes = len(people) > 1 == len({person.name for person in people})
+    if namesakes and (len(people) > 2 or all(map(_is_a_course, uploads.values()))):
         return False
     # Canvas renames the second of two files that are sent under one name.
     suspects = [upload for upload in uploads.values() if len(people) == 1 or _is_a_course(upload)]

@@ -21,8 +21,8 @@ from .owners import (
     crowds,
     has_several_at_the_top,
     look_like_a_class,
+    may_be_a_section,
     owner,
-    owners,
     work_in,
 )
 from .sites import Upload, Uploads
@@ -88,7 +88,7 @@ class Finder:
                     classes.add(path)
                 elif self.layout not in (Layout.PLAIN, Layout.SECTIONS):
                     yield path, files
-                elif not among_others or _has_owners(files):
+                elif not among_others or may_be_a_section(files, self.assignment):
                     classes.add(path)
 
         classes.update(class_zips(undecided(), self.assignment, among_others))
@@ -126,12 +126,18 @@ class Finder:
     def _add_uploads(self, files: list[File], origin: Path) -> list[File]:
         """Returns the files that no course site named."""
         uploads = recognise(files, self.assignment, self.layout)
+        zips = {f.name[:-4]: one for f, one in uploads.items() if names.ZIP.search(f.name)}
+        for file in files:  # a student's zip may have been unpacked beside itself
+            if (top := file.name.partition("/")[0]) in zips and file not in uploads:
+                uploads[file] = replace(zips[top], file=file)
         self.uploads += [(origin, upload) for upload in uploads.values()]
         has_index = any(upload.person.site == "Brightspace" for upload in uploads.values())
         return [f for f in files if f not in uploads and not (has_index and f.name == "index.html")]
 
     def _add_class(self, files: list[File], origin: Path, depth: int = 0) -> None:
         hidden = [file for file in files if file.hidden and file.name.startswith(".")]
+        stems = {PurePosixPath(file.name).stem for file in files}
+        hidden = [f for f in hidden if _saved_from(f) not in stems]
         if passed_over := self._answers_in(hidden):
             where = printable(str(origin))
             self.notes.append(f"In `{where}`, hidden folders were passed over: {passed_over}.")
@@ -150,7 +156,8 @@ class Finder:
         asked = self.layout == Layout.SECTIONS
         crowded, are_most = ({}, True) if asked and not depth else crowds(rest, self.assignment)
         if asked and are_most:
-            return [*downloads, *(e for e, own in rest.items() if _has_owners(_contents(e, own)))]
+            inside = {entry: _contents(entry, own) for entry, own in rest.items()}
+            return [*downloads, *(e for e in rest if may_be_a_section(inside[e], self.assignment))]
         if are_most:
             raise Unclear(
                 [printable(str(origin / one.file)) for found in crowded.values() for one in found],
@@ -161,7 +168,8 @@ class Finder:
             student = students[entry]
             doubt = (
                 f"{wording.series(work_in(student.files))} may be from different students. "
-                f"If so, give `{student.origin}` as one more path."
+                f"If so, give `{student.origin}` as one more path, after unpacking any zip that "
+                "it is in; or `--layout sections`, if every subfolder is a class."
             )
             if look_like_a_class(found):
                 student.problem = f"{doubt} If not, grade with `--layout plain`."
@@ -197,13 +205,14 @@ class Finder:
         for entry, student in students.items():
             ours = [file for file in student.files if file.name.startswith(f"{entry}{name}/")]
             if (ours or by_assignment) and all(f.name.count("/") > 1 for f in student.files):
-                if elsewhere := self._answers_in(set(student.files) - set(ours)):
+                others = (file for file in {*student.files} - {*ours} if not _saved_from(file))
+                if elsewhere := self._answers_in(others):
                     student.notes.append(f"Only the folder `{name}` counts, and not {elsewhere}.")
                 student.files = ours
         return students
 
     def _answers_in(self, files: Iterable[File]) -> str:
-        found = attempts_in((f for f in files if CHECKPOINTS not in f.name), self.assignment, True)
+        found = attempts_in(files, self.assignment, hidden=True)
         answering = sorted(one.name for one in found if one.answers(self.assignment))
         return wording.series(answering) if answering else ""
 
@@ -235,6 +244,12 @@ def _with_enclosures(students: dict[str, Student]) -> list[Student]:
         kept.append(student)
         by_stem.setdefault(student.id, student)
     return kept
+
+
+def _saved_from(file: File) -> str | None:
+    """The stem of the notebook that this is a checkpoint of, if it is one."""
+    stem = PurePosixPath(file.name).stem
+    return stem.removesuffix("-checkpoint") if CHECKPOINTS in file.name else None
 
 
 def _listing(folder: Path, skipped: Collection[Path]) -> list[File]:
@@ -273,12 +288,6 @@ def _only_folder(files: Sequence[File]) -> str:
 
 def _inside(folder: str, files: Sequence[File]) -> list[File]:
     return [replace(f, name=f.name.removeprefix(folder)) for f in files if f.name != folder]
-
-
-def _has_owners(files: Sequence[File]) -> bool:
-    """False for what is plainly one student's, such as `work.ipynb` and `draft.ipynb`."""
-    work = work_in(files)
-    return bool(owners(work) if work else files)
 
 
 def _members(file: File) -> list[File]:

@@ -23,6 +23,7 @@ ANYONES = (
     r"template|test|utils?|work|(?:attempt|draft|try|untitled|v|version) ?\d{0,2}"
 )
 NUMBER = re.compile(r"\d{3,}")
+PERSONAL = re.compile(r"\d{6}|@")  # a student number or an address, and no section's name
 DEEPEST = 12
 
 
@@ -134,7 +135,7 @@ def crowds(
     for entry, found in list(crowded.items()):
         # Drafts have names that other students use too, or that repeat the student's own.
         drafts = (uses[one.name] > 1 or owner(entry) in one.name.split() for one in found)
-        if any(drafts) and not look_like_a_class(found):
+        if (any(drafts) or PERSONAL.search(entry)) and not look_like_a_class(found):
             del crowded[entry]
             others += 1
     is_likely = len(crowded) > 1 or any(map(look_like_a_class, crowded.values()))
@@ -151,6 +152,9 @@ def class_zips(
         if not unnamed and (not among_others or _are_numbered(files)):
             classes.append(path)
             continue
+        # Saving each student's file from an e-mail gives `work.ipynb`, `work (1).ipynb` and so on.
+        if not among_others and len(saved := _side_by_side(unnamed, assignment)) > 2:
+            raise _one_or_several(path, saved)
         found = authors(files, assignment, spares=bool(unnamed))
         if len(found) > 1 and (not among_others or (look_like_a_class(found) and not unnamed)):
             classes.append(path)
@@ -167,6 +171,18 @@ def class_zips(
         elif own < len(found):  # otherwise it is one more student's, among many
             raise _one_or_several(path, [one.file for one in found])
     return classes
+
+
+def _side_by_side(found: Sequence[Candidate], assignment: Assignment) -> list[str]:
+    return [one.name for one in found if "/" not in one.name and one.answers(assignment)]
+
+
+def may_be_a_section(files: Sequence[File], assignment: Assignment) -> bool:
+    """False for what is plainly one student's, such as `work.ipynb` and its helpers."""
+    if unnamed := attempts_in([file for file in files if not owner(file.name)], assignment):
+        return len(_side_by_side(unnamed, assignment)) > 2 or bool(authors(files, assignment))
+    work = work_in(files)
+    return bool(owners(work) if work else files)
 
 
 def _one_or_several(path: Path, files: Sequence[str]) -> Unclear:

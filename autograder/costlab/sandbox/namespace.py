@@ -49,11 +49,9 @@ class Loaded(NamedTuple):
 class Namespace:
     def __init__(self, load: Load, names: dict[str, Any]) -> None:
         self.load, self.names = load, names
-        provided: dict[str, Any] = {}
-        exec(marshal.loads(load.set_up), provided)
-        self._references = provided
-        if load.replaced:
-            exec(marshal.loads(load.references), self._references)
+        self._references: dict[str, Any] = {}
+        for code in (load.set_up, load.references) if load.replaced else ():
+            exec(marshal.loads(code), self._references)
         exec(marshal.loads(load.set_up), names)
         self._functions: dict[str, Any] = dict.fromkeys(load.exercises)
         self._functions |= {name: one for name, one in names.items() if inspect.isfunction(one)}
@@ -73,9 +71,8 @@ class Namespace:
     def fill(self, announce: Callable[[int], None]) -> Loaded:
         """Run the statements. One that runs out of time or memory raises, and is not survived."""
         with quietly(self.names):
-            builtins.__import__ = partial(
-                self._import, builtins.__import__
-            )  # `quietly` restores it
+            # `quietly` puts the real one back.
+            builtins.__import__ = partial(self._import, builtins.__import__)
             Foreign.at_top_level = True
             try:
                 for number, statement in enumerate(self.load.statements):
@@ -100,21 +97,14 @@ class Namespace:
         return Loaded(self._origins, min(self._divergences, default=None))
 
     def _step(self, number: int, statement: Statement) -> None:
-        names, error, unset = self.names, statement.error, [statement.would_bind]
+        names, error = self.names, statement.error
         code = marshal.loads(statement.code) if statement.code else None
         mentioned = code.co_names if code else ()
         before = {name: names[name] for name in mentioned if name in names}
         if code:
             error = _skipped(code) if number in self.load.skipped else self._run(code, statement)
         if error:
-            ours = error.kind == "Unavailable" or obstacle(error)
-            if not ours or error.kind in (SKIPPED, "Unavailable"):
-                self._halted.add(statement.cell)
-            if ours:
-                for name in {*unset, *_names_in(code, "STORE_NAME")} - names.keys() - {""}:
-                    names[name] = Unset(error)
-            if (name := statement.defines) and (name in self.load.exercises or name not in names):
-                names[name] = Unset(error)
+            self._note_failure(statement, code, error)
         for name, value in before.items():  # as if the other library's import had failed
             if isinstance(names.get(name), Foreign) and name not in self._functions:
                 names[name] = value
@@ -134,6 +124,17 @@ class Namespace:
                 return self._run(lenient, statement._replace(lenient_code=b""))
             return error
         return None
+
+    def _note_failure(self, statement: Statement, code: CodeType | None, error: Error) -> None:
+        """An answer that needs what a broken `def`, or the grader, left unset is told of this."""
+        name, unset = statement.defines, {statement.defines}
+        if error.kind == "Unavailable" or obstacle(error):
+            unset |= {statement.would_bind, *_names_in(code, "STORE_NAME")}
+        for one in unset - {""}:
+            if one not in self.names or (one == name and name in self.load.exercises):
+                self.names[one] = Unset(error)
+        if not error.from_system:  # a kernel isn't confined, so it would have gone on
+            self._halted.add(statement.cell)
 
     def _keep_functions(self, number: int, statement: Statement, mentioned: Iterable[str]) -> None:
         """Note new attempts, and undo what hides a function, such as `cost = cost(...)`."""
