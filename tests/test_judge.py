@@ -49,6 +49,38 @@ def test_one_slip_costs_once_however_the_function_is_reached(grade, total):
         assert "relies on `absolute_error`" in result_of(submission, name).message
 
 
+@pytest.mark.parametrize(
+    ("slip", "call"),
+    [
+        ("@np.vectorize\ndef predict(x, slope, up): return 0", "predict(x, slope=w, up=b)"),
+        ("def predict(x, b, w): return 0", "predict(w=w, b=b, x=x)"),
+        ("def predict(x, w, b): return 0", "(predict.__name__ and predict(x, w, b))"),
+    ],
+)
+def test_one_slip_costs_once_however_the_function_was_declared(grade, slip, call):
+    assert grade(solved(predict=slip, cost=cost(f"return np.abs({call} - y).mean()"))).score == 8
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "line = line - rate * gradient(x, y, *line)",
+        "line -= gradient(x, y, *line).copy() * rate",
+        "g = gradient(x, y, *line); g *= rate; line -= g",
+        "if gradient(x, y, *line) != (0, 0): line -= rate * np.array(gradient(x, y, *line))",
+    ],
+)
+def test_a_mended_pair_serves_as_a_tuple_or_an_array(grade, step):
+    descent = f"""def gradient_descent(x, y, w, b, rate, steps):
+    line = np.array([w, b], float)
+    for _ in range(steps):
+        {step}
+    return line"""
+    slip = "def gradient(x, y, w, b): return np.zeros(2)"
+    work = solved(assignments()["best-line"], gradient=slip, gradient_descent=descent)
+    assert not_passed(grade(work, "best-line")) == ["gradient"]
+
+
 def test_a_second_slip_is_diagnosed_as_itself(grade):
     total = "def total_absolute_error(p, y):\n    return sum(map(absolute_error, p[1:], y[1:]))"
     submission = grade(solved(absolute_error=BAD_ERROR, total_absolute_error=total))

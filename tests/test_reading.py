@@ -5,6 +5,7 @@ import io
 import json
 import zipfile
 from random import Random
+from textwrap import indent
 from unittest import mock
 
 import nbconvert
@@ -212,6 +213,19 @@ def test_a_markdown_document_is_graded_by_its_code_blocks(grade, fence):
     blocks = [f"It's text.\n\n```{fence}\n{cell}\n```\n" for cell in solved()]
     shown_only = f"```{'text' if fence == 'python' else 'python'}\n{WRONG}\n```"
     assert not_passed(grade("\n".join(["---\ntitle: x\n---", *blocks, shown_only]))) == []
+
+
+@pytest.mark.parametrize("fence", ["{python, eval=FALSE}", "{python}\n#| eval: false"])
+def test_a_block_marked_not_to_run_does_not_but_one_in_a_list_does(grade, fence):
+    blocks = ["1. Next\n\n" + indent(f"```{{python}}\n{cell}\n```", "   ") for cell in solved()]
+    assert not_passed(grade("\n".join([*blocks, f"```{fence}\n{WRONG}\n```"]))) == []
+
+
+def test_much_other_code_is_passed_over_unparsed(graders):
+    library = [file("#" * 400_000, f"module{number}.py") for number in range(20)]
+    with mock.patch.object(Program, "of", wraps=Program.of) as parsed:
+        submission, _ = graders["absolute-error"].grade("s001", [*library, file(SCRIPT, "z.py")])
+    assert (submission.score, parsed.call_count) == (10, 4)
 
 
 def test_a_script_that_quotes_markdown_is_a_script(grade):

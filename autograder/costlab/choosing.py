@@ -20,6 +20,7 @@ from .reader import LARGEST_FILE, Unreadable, Work, read
 
 SET_UP = re.compile(r'^lesson = Lesson\("([\w-]+)"', re.MULTILINE)
 MOST_READ = 4 * LARGEST_FILE  # bytes of one student's
+MOST_PARSED = 1_000_000  # characters of code; after that, only files that name an exercise
 MOST_CAUSES = 10
 CHECKPOINTS = ".ipynb_checkpoints/"
 
@@ -217,13 +218,19 @@ def _read(files: Sequence[File], assignment: Assignment) -> tuple[list[Candidate
             f"The submission is over the limit of {MOST_FILES:,} files, or of "
             f"{MOST_READ // 10**6} MB of notebooks and scripts."
         )
-    likely = set(code or visible)
+    likely, parsed = set(code or visible), 0
     for file in unpacked:
         if file not in likely:
             room -= file.size if file.size <= LARGEST_FILE else 0
+        if parsed > 2 * MOST_PARSED:
+            raise Unreadable(
+                f"The submission is over the limit of {2 * MOST_PARSED:,} characters of code."
+            )
         try:
-            if file in likely or (room >= 0 and _defines_an_exercise(file, assignment)):
+            is_likely = file in likely and parsed <= MOST_PARSED
+            if is_likely or (room >= 0 and _defines_an_exercise(file, assignment)):
                 candidates.append(Candidate.of(file))
+                parsed += candidates[-1].work.code_size
             elif names.DOCUMENT.search(file.name):
                 raise Unreadable("is in a format that can't be run")
         except Unreadable as problem:

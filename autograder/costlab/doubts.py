@@ -19,7 +19,10 @@ REASONS = {
     "older-numpy": "it needs an older NumPy than the grader's",
     "newer-python": f"it needs a newer Python than the grader's {dotted(OUR_PYTHON)}",
 }
-BRINGS_NAMES = re.compile(r"^%%?(run|store|cython|aimport)\b|_magic\('(run|store)'", re.MULTILINE)
+# jupytext writes a magic as a comment, which can't be told from a real one.
+BRINGS_NAMES = re.compile(
+    r"(?:^%%?|_magic\(')(run|store|cython|aimport)\b|^# %(time|pylab)\b", re.MULTILINE
+)
 VERSION_ERRORS = ("SyntaxError", "ImportError", "ModuleNotFoundError", "AttributeError")
 
 
@@ -48,5 +51,5 @@ def _suspicion(error: Error, work: Work) -> str | None:
     if error.kind == "NameError":
         for cell in work.cells:
             if cell.kind == "code" and (found := BRINGS_NAMES.search(cell.source)):
-                return f"grading doesn't run `%{found[1] or found[2]}`"
+                return f"grading doesn't run `{f'%{found[1]}' if found[1] else found[0]}`"
     return None

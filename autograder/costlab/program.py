@@ -74,7 +74,8 @@ class Program:
         self._cell_ends: list[int] = []
         self._future = 0
         for number, source in enumerate(cells):
-            self._add_cell(source, number)
+            if source.strip():
+                self._add_cell(source, number)
             self._cell_ends.append(len(self.statements))
 
     @classmethod
@@ -104,8 +105,8 @@ class Program:
                 self._add_cell(inner, number)
             elif (checked := _checked(part)) is not None:
                 self._checks[checked].append(len(self.statements))
-            elif not _only_shows(part):
-                self._add_statement(part, cell)
+            elif quiet := _without_showing(part):
+                self._add_statement(quiet, cell)
 
     def _add_statement(self, node: ast.stmt, cell: _Cell) -> None:
         defines = ""
@@ -128,6 +129,8 @@ class Program:
         reuse = not defines and _is_reuse(node)
         statement = Statement(cell.number, packed, lenient, defines, syntax.is_stub(node), reuse)
         self._add(statement, Definition(node, cell.lines))
+        if "check" in code.co_names:  # in a loop, say
+            self._checks[EVERY_EXERCISE].append(len(self.statements))
 
     def _add(self, statement: Statement, source: Definition | None = None) -> None:
         self.statements.append(statement)
@@ -212,11 +215,11 @@ def _checked(node: ast.stmt) -> str | None:
     return None
 
 
-def _only_shows(node: ast.stmt) -> bool:
+def _without_showing(node: ast.stmt) -> ast.stmt | None:
     """Nobody sees the output, and printing an array takes longer than judging an exercise."""
     match node:
         case ast.Expr(ast.Constant() | ast.Call(ast.Attribute(ast.Name("lesson")))):
-            return True
-        case ast.Expr(ast.Call(ast.Name("print"), shown, [])):
-            return all(isinstance(item, ast.Name | ast.Constant) for item in shown)
-    return False
+            return None
+        case ast.Expr(ast.Call(ast.Name("print"), shown, []) as call):
+            node.value = ast.copy_location(ast.Tuple(shown, ast.Load()), call)
+    return node

@@ -14,6 +14,7 @@ logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of every bin
 
 LARGEST_FILE = 50_000_000  # bytes, saved outputs included
 MOST_CODE = 500_000  # characters
+MOST_CELLS = 150_000
 
 NOT_CODE = {
     "%PDF": "a PDF",
@@ -26,7 +27,8 @@ KIT_CALL = re.compile(r'lesson\.\w+\((?:"[\w-]*")?\)\s*')
 COLAB_COMMENTED_CELL = re.compile(
     r"^(# Commented out IPython magic.*\n# %%(?:time|capture)\b.*\n)((?:#.*\n?)*)", re.MULTILINE
 )
-FENCED = re.compile(r"^```++(.*)\n((?:(?!```).*\n)*+)```++[ \t]*$", re.MULTILINE)
+FENCED = re.compile(r"^ *+```++(.*)\n((?:(?! *+```).*\n)*+) *+```++[ \t]*$", re.MULTILINE)
+NOT_RUN = re.compile(r"^ *+#\| *+eval: *+false|\A.*\beval *= *F", re.MULTILINE)
 # Quarto, R Markdown and MyST run only the blocks with braces. Plain Markdown has none.
 PYTHON_FENCES = re.compile(r" *\{(?:python|code-cell)\b"), re.compile(r" *python\b")
 
@@ -53,6 +55,10 @@ class Work:
     python: tuple[int, ...] = ()  # the version that a notebook last ran on
     encoding: str = "utf-8"
 
+    @property
+    def code_size(self) -> int:
+        return sum(len(cell.source) for cell in self.cells if cell.kind == "code")
+
 
 def read(data: bytes) -> Work:
     # Unlike a bare guess, this never takes valid UTF-8 for anything else.
@@ -65,7 +71,7 @@ def read(data: bytes) -> Work:
         if start.startswith(signature) and not start.startswith("<<<<<<<"):
             raise Unreadable(f"is {kind}, not a notebook or a Python script")
     work = _notebook(text) if start.startswith("{") else _plain_text(_tidy(text))
-    if sum(len(cell.source) for cell in work.cells if cell.kind == "code") > MOST_CODE:
+    if work.code_size > MOST_CODE:
         raise Unreadable(f"has more than the limit of {MOST_CODE:,} characters of code")
     return replace(work, encoding=str(decoded.original_encoding))
 
@@ -93,7 +99,8 @@ def _fenced_cells(text: str) -> list[Cell]:
         return []
     cells = [Cell("markdown", prose[0])]
     for language, block, words in zip(languages, blocks, prose[1:], strict=True):
-        cells += [Cell("code" if runs.match(language) else "raw", block), Cell("markdown", words)]
+        is_code = runs.match(language) and not NOT_RUN.search(f"{language}\n{block}")
+        cells += [Cell("code" if is_code else "raw", block), Cell("markdown", words)]
     return cells
 
 
@@ -106,6 +113,8 @@ def _notebook(text: str) -> Work:
         raise Unreadable(f"is a damaged or cut-off notebook ({error})") from error
     match notebook:
         case {"cells": list(cells)} | {"worksheets": [{"cells": list(cells)}, *_]}:
+            if len(cells) > MOST_CELLS:
+                raise Unreadable(f"has more than the limit of {MOST_CELLS:,} cells")
             return Work([_cell(cell) for cell in cells], True, _python_version(notebook))
     raise Unreadable("is JSON, but not a notebook: it has no cells")
 

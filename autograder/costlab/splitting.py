@@ -15,6 +15,11 @@ from costlab_kit import syntax
 
 UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 RUNNING_MAGICS = ("time", "capture", "prun")  # the code under the others defines nothing that lasts
+LINE_MAGICS = {
+    "pylab": "import numpy; from pylab import *",
+    # All that starting afresh can mend is a name that hides one of Python's own.
+    "reset": "[globals().pop(n, 0) for n in dir(__import__('builtins')) if n[0] != '_']",
+}
 
 CELL_MAGIC = re.compile(r"(\s*+)%%(\w*).*")
 PASTED = re.compile(r"\A(?:[ \t]*+\n)*+[ \t]|^[ \t]*+(?:>>>|In \[)", re.MULTILINE)
@@ -22,7 +27,7 @@ MAGIC = re.compile(
     r"""(?P<lead>[ \t]*+(?:[^=#'"\n%!]++=[ \t]*+)?)(?:
         (?:%+(?P<name>\w+)|[!?])(?P<rest>(?:.*\\\n)*+.*)
       | [\w.*]++\?++[ \t]*+$
-      | get_ipython\(\)\.run_line_magic\('(?P<exported>time|pylab)',[ ](?P<quoted>.*)\)$
+      | get_ipython\(\)\.run_line_magic\('(?P<exported>time|xdel|pylab|reset)',[ ](?P<quoted>.*)\)$
     )""",
     re.VERBOSE | re.MULTILINE,
 )
@@ -111,14 +116,14 @@ def _lines(cell: str) -> Iterator[Line]:
 
 
 def _as_python(magic: re.Match[str]) -> str:
-    """Only two line magics can change what a function returns."""
+    """Only a few line magics can change what a function returns."""
     name, rest = magic["name"] or magic["exported"], magic["rest"] or ""
     with suppress(*UNPARSABLE):
         match syntax.parse(magic["quoted"] or "").body:
             case [ast.Expr(ast.Constant(str(unquoted)))]:
                 rest = unquoted
     rest = rest.replace("\\\n", " ").replace("\n", " ").strip()
-    code = {"time": rest, "pylab": "import numpy; from pylab import *"}.get(name)
+    code = (LINE_MAGICS | {"time": rest, "xdel": f"del {rest.rpartition(' ')[2]}"}).get(name)
     return magic["lead"] + (code or "get_ipython()")
 
 

@@ -38,6 +38,7 @@ class Undefinable(Exception):
 
 class Sink(io.TextIOBase):
     used = False
+    encoding = "utf-8"
 
     def write(self, text: str) -> int:
         self.used = True

@@ -29,11 +29,13 @@ GRIDS = [  # x, y, the slopes, the intercepts
     Trial((X, [3, 5, 12], [2, 3], [2, 1]), "the signed errors add up to 0 for one line"),
     Trial(([2, 1, 2], [-3, 0, 3], [-2, 2, -1], [1, -1]), "two slopes tie before the best is met"),
     Trial(([2, -2, 2], [0, -2, 0], [-1, -2, 1], [-1, 2, 1]), "a worse line meets two points"),
+    Trial(([1, 2, 3], [0, 0, 10], [0], [-2, 3]), "the observations are lopsided"),
     Trial((X, [3, 1e8, 6], [1, 2], [0, 3, 9]), "the costs differ only in their last digits"),
 ]
 DESCENTS = [  # x, y, w, b, the learning rate, steps
     Trial((X, Y, 2.0, 0.5, 0.01, 0), "`steps` is 0"),
     Trial((X, Y, 2.0, 0.5, 0.1, 1), "`steps` is 1"),
+    Trial((X, Y, 2.0, 0.5, 0.0, 2), "the learning rate is 0"),
     Trial(([1, 2], [1, 5], 2.0, 0.0, 0.25, 3), "`dj_db` starts at 0"),
     Trial(([0, 2], [2, 5], 2.0, 1.0, 0.25, 3), "`dj_dw` starts at 0"),
     Trial(([0, 2], [-2, 4], 2.0, 1.0, 0.25, 4), "`dj_dw` becomes 0 on the way"),
@@ -135,5 +137,6 @@ def clouds(random: Random, tidy: bool) -> Iterator[Trial]:
         yield Trial((x, scaled(y, power)), kind)
     x, y = cloud(2, 9)
     yield Trial((x / 100, y), "the inputs are close together")
+    yield Trial(([1e-7, 2e-7, 4e-7], [1, 2, 4]), "the inputs are very small")
     # With only two x values, trying every pair of points stays quick. The last sets the slope.
     yield Trial(([1] * 257 + [3], [*range(128, 257), *range(128), 8]), "there are 258 examples")

@@ -17,7 +17,7 @@ from . import in_kernel
 OURS = Path(__file__).parent.parent
 IN_KERNEL = """
     dependence nbgrader/in_kernel obstacles program splitting versions
-    sandbox/namespace sandbox/stand_ins
+    sandbox/mending sandbox/namespace sandbox/stand_ins
 """
 CHECK = re.compile(r"""^lesson\.check\(["'](\w+)["']\)""", re.MULTILINE)
 HIDDEN = """

@@ -12,8 +12,6 @@ from functools import cached_property, partial
 from types import CodeType
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from costlab_kit.calling import describe, quietly, short
 from costlab_kit.libraries import Unavailable
 from costlab_kit.model import Error
@@ -22,6 +20,7 @@ from costlab_kit.watchdog import TooSlow, watchdog
 from ..obstacles import SKIPPED, obstacle
 from ..program import HANDOUT_LIBRARIES, Statement
 from . import stand_ins
+from .mending import Correct
 from .stand_ins import Foreign, Shell, Unset
 
 # Seconds for a top-level statement: at first, and once a file's scratch code has proved slow.
@@ -56,9 +55,10 @@ class Namespace:
         self._functions: dict[str, Any] = dict.fromkeys(load.exercises)
         self._functions |= {name: one for name, one in names.items() if inspect.isfunction(one)}
         for name in load.replaced:
-            names[name] = self._functions[name] = partial(_correct, self._references[name], None)
+            names[name] = self._functions[name] = Correct(self._references[name])
         names |= {"__name__": "__main__", "__file__": "work.py"}
         names |= {"display": print, "get_ipython": Shell("IPython")}
+        names |= dict.fromkeys(["_", "In", "Out"], Foreign("IPython"))
         self._origins: dict[str, int] = {}
         self._attempted: set[str] = set()
         self._halted = {statement.cell for statement in load.statements if statement.error}
@@ -104,7 +104,7 @@ class Namespace:
         if code:
             error = _skipped(code) if number in self.load.skipped else self._run(code, statement)
         if error:
-            self._note_failure(statement, code, error)
+            self._note_failure(statement, code, stand_ins.cause(error, map(names.get, mentioned)))
         for name, value in before.items():  # as if the other library's import had failed
             if isinstance(names.get(name), Foreign) and name not in self._functions:
                 names[name] = value
@@ -149,11 +149,12 @@ class Namespace:
                 if kept is not None:
                     self.names[name] = kept
                 continue
+            is_attempt = defined or (not statement.is_reuse and _is_function(value))
             if name in self.load.replaced:
-                own = value if defined or not in_use else kept.args[1]
-                value = self.names[name] = partial(_correct, self._references[name], own)
+                own = value if defined or not in_use else kept
+                value = self.names[name] = Correct(self._references[name], own)
             self._functions[name] = value
-            if not statement.is_reuse or (not in_use and name in mentioned):
+            if is_attempt or (not in_use and name in mentioned):
                 self._origins[name] = number
                 if not statement.is_stub:
                     self._attempted.add(name)
@@ -180,6 +181,13 @@ class Namespace:
         return used - self._functions.keys()
 
 
+def _is_function(value: Any) -> bool:
+    """Unlike a value that can be called, such as a fitted polynomial."""
+    with suppress(Exception):
+        return inspect.isfunction(inspect.unwrap(value))
+    return False
+
+
 def _names_in(code: CodeType | None, operation: str) -> list[str]:
     steps = dis.get_instructions(code) if code else ()
     return [step.argval for step in steps if step.opname == operation]
@@ -188,17 +196,3 @@ def _names_in(code: CodeType | None, operation: str) -> list[str]:
 def _skipped(code: CodeType) -> Error:
     number = min((line for _, _, line in code.co_lines() if line), default=1)
     return Error(SKIPPED, "", short(linecache.getline(code.co_filename, number).strip()), number)
-
-
-def _correct(reference: Callable[..., Any], own: Any, /, *args: Any, **kwargs: Any) -> Any:
-    """The correct function, taking lists too, and parameters as the learner declared them."""
-    wanted = reference.__code__.co_varnames[: reference.__code__.co_argcount]
-    if kwargs or len(args) < len(wanted):
-        with suppress(TypeError, ValueError):
-            bound = inspect.signature(own).bind(*args, **kwargs)
-            bound.apply_defaults()
-            args, kwargs = bound.args, bound.kwargs
-    given = dict(zip(wanted, args, strict=False)) | {k: kwargs[k] for k in wanted if k in kwargs}
-    return reference(
-        **{k: np.array(v) if isinstance(v, list | tuple) else v for k, v in given.items()}
-    )

@@ -4,6 +4,7 @@ import builtins
 import dis
 import sys
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import Any, NoReturn
 
 import numpy as np
@@ -12,6 +13,7 @@ from costlab_kit.calling import Undefinable
 from costlab_kit.libraries import StandIn, Unavailable
 from costlab_kit.model import Error
 
+from ..obstacles import SKIPPED
 from ..program import HANDOUT_LIBRARIES
 
 ARITHMETIC = "add sub mul truediv floordiv mod pow matmul and or"
@@ -46,8 +48,8 @@ class Placeholder(StandIn):
     def __exit__(self, *exception: object) -> None:
         pass
 
-    def __mro_entries__(self, bases: object) -> tuple[()]:
-        return ()
+    def __mro_entries__(self, bases: object) -> tuple[type]:
+        return (type("Base", (), {"__new__": lambda *args, **kwargs: self._use()}),)
 
 
 for _name in *OPERATIONS.split(), *(side + op for op in ARITHMETIC.split() for side in ("", "r")):
@@ -60,10 +62,10 @@ class Unset(Placeholder):
     """A name that a failed statement would have set. Using it reports that failure."""
 
     def __init__(self, error: Error) -> None:
-        self._error = error
+        self.error = error
 
     def _refuse(self) -> NoReturn:
-        raise Undefinable(self._error)
+        raise Undefinable(self.error)
 
     def _use(self, *args: Any) -> NoReturn:
         self._refuse()
@@ -90,6 +92,16 @@ class Foreign(Placeholder):
         result = self._use()
         decorates = self.library in HANDOUT_LIBRARIES and args and callable(args[0])
         return args[0] if decorates or (self.library == "tqdm" and args) else result
+
+
+def cause(error: Error, used: Iterable[Any]) -> Error:
+    """Why a statement failed. If it used a stand-in, the real thing may well have worked."""
+    for value in used:
+        if isinstance(value, Unset):
+            return value.error
+        if isinstance(value, Foreign) and error.kind not in ("NameError", SKIPPED):
+            return replace(error, kind="Unavailable", text=value.library)
+    return error
 
 
 def imported(module: str, wanted: Iterable[str], unset: Callable[[], set[str]]) -> Foreign:
