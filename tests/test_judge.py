@@ -53,6 +53,7 @@ def test_one_slip_costs_once_however_the_function_is_reached(grade, total):
     ("slip", "call"),
     [
         ("@np.vectorize\ndef predict(x, slope, up): return 0", "predict(x, slope=w, up=b)"),
+        ("def predict(x, w, b): return 0", "predict((one for one in x), w, b)"),
         ("def predict(x, b, w): return 0", "predict(w=w, b=b, x=x)"),
         ("def predict(x, w, b): return 0", "(predict.__name__ and predict(x, w, b))"),
     ],

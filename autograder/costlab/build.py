@@ -59,7 +59,7 @@ def _entry(assignment: Assignment, task: Task) -> dict[str, Any]:
             for case in cases
         ],
         "fingerprints": [
-            [mistake.label, mistake.advice, dict(_wrong_results(exercise, mistake))]
+            [mistake.label, mistake.advice, list(_wrong_results(exercise, mistake))]
             for mistake in task.mistakes
             if mistake.advice
         ],
@@ -95,14 +95,14 @@ def _result_of(mistake: Mistake, case: Case) -> Outcome:
             return Outcome()
 
 
-def _stored(outcome: Outcome, digits: int) -> Any:
+def _stored(outcome: Outcome, digits: int) -> list[Any]:
     numbers = [float(f"{number:.{digits}g}") for number in outcome.numbers]
-    return _shortest(np.reshape(numbers, outcome.shape or ()))
+    return [outcome.shape, numbers]
 
 
 def _shortest(array: np.ndarray) -> Any:
-    """A number or nested lists, with whole numbers in an array written without their `.0`."""
-    whole = array.ndim and np.all((array % 1 == 0) & (abs(array) < 1e6))
+    """As a list, in which whole numbers are written without their `.0`."""
+    whole = np.all((array % 1 == 0) & (abs(array) < 1e6))
     return (array.astype(int) if whole else array).tolist()
 
 

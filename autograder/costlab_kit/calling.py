@@ -107,12 +107,16 @@ def run(
     return outcomes
 
 
+def length(args: Args) -> int:
+    """How many values or steps a call is about."""
+    return max((arg if type(arg) is int else getattr(arg, "size", 1) for arg in args), default=0)
+
+
 def _limited_call(function: Any, args: Args, seconds: float) -> Outcome:
-    length = max((arg if type(arg) is int else getattr(arg, "size", 1) for arg in args), default=0)
-    if length <= LONG_CALL:
+    if length(args) <= LONG_CALL:
         return watchdog.run(seconds, _call, function, args)
     depth = sys.getrecursionlimit()
-    sys.setrecursionlimit(depth + min(FRAMES_PER_VALUE * length, 5000))
+    sys.setrecursionlimit(depth + min(FRAMES_PER_VALUE * length(args), 5000))
     try:
         return watchdog.run(seconds * LONG_CALL_FACTOR, _call, function, args)
     finally:

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from .calling import plain
 from .model import Args, Case, Cause, Exercise, Fingerprint, Outcome
 
 
@@ -25,7 +24,7 @@ def load(assignment: str) -> dict[str, Exercise]:
 
 def _exercise(entry: dict[str, Any], package: str) -> Exercise:
     cases = [
-        Case(with_arrays(args), plain(want), floor, kind)
+        Case(with_arrays(args), _outcome(want), floor, kind)
         for args, want, floor, kind in entry["cases"]
     ]
     fingerprints = _Fingerprints(entry["fingerprints"])
@@ -43,7 +42,7 @@ class _Fingerprints(Sequence[Fingerprint]):
     @cached_property
     def _unpacked(self) -> list[Fingerprint]:
         return [
-            Fingerprint(Cause(label, advice), _by_case(wrong))
+            Fingerprint(Cause(label, advice), {i: got and _outcome(got) for i, got in wrong})
             for label, advice, wrong in self._stored
         ]
 
@@ -58,5 +57,6 @@ def with_arrays(args: Sequence[Any]) -> Args:
     return tuple(np.array(arg, float) if isinstance(arg, list | tuple) else arg for arg in args)
 
 
-def _by_case(results: dict[str, Any]) -> dict[int, Outcome | None]:
-    return {int(i): None if got is None else plain(got) for i, got in results.items()}
+def _outcome(stored: list[Any]) -> Outcome:
+    shape, numbers = stored
+    return Outcome(tuple(shape), numbers)

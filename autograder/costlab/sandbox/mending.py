@@ -1,7 +1,7 @@
 """A correct function in place of a learner's, which their later code can use in the same ways."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -9,6 +9,8 @@ import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from costlab_kit.libraries import StandIn
+
+SERIES = (list, tuple, Iterator)
 
 
 class Correct(StandIn):
@@ -29,7 +31,7 @@ class Correct(StandIn):
                 bound.apply_defaults()
                 args, kwargs = bound.args, bound.kwargs
             given = dict(zip(self._wanted, [*args, *kwargs.values()], strict=False))
-        arrays = {k: np.array(v) if isinstance(v, list | tuple) else v for k, v in given.items()}
+        arrays = {k: np.array([*v]) if isinstance(v, SERIES) else v for k, v in given.items()}
         result = self._reference(**arrays)
         return Parts(result) if type(result) is tuple else result
 

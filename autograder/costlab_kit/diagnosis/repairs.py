@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from .. import syntax
+from ..calling import LONG_CALL, length
 from ..model import Cause
 from . import edits
 from .clues import place
@@ -33,9 +34,11 @@ def _special_case(evidence: Evidence) -> Cause | None:
 
 def _search(evidence: Evidence, editors: Sequence[edits.Editor]) -> Cause | None:
     exercise, hangs = evidence.exercise, 0
+    # On a long case, the clock would decide whether a slow function had been repaired.
+    short = [case for case in exercise.cases if length(case.args) <= LONG_CALL]
     for patch, cause in islice(_candidates(evidence, editors), MOST_EXPERIMENTS):
         # Nearly every edit fails the first failing case, so that is tried alone first.
-        for cases in ([evidence.wrong[0][0]], exercise.cases):
+        for cases in ([evidence.wrong[0][0]], short):
             outcomes = evidence.subject.run(exercise.name, [case.args for case in cases], patch)
             hangs += outcomes[-1].fatal
             if not all(map(exercise.right, cases, outcomes)):
