@@ -51,6 +51,9 @@ PYTHON_TOPICS = {
         "number-as-array array-as-number not-a-count too-many-axes mismatched-lengths unpacking "
         "list-arithmetic extra-brackets wrong-axis shape-needs-brackets no-such-attribute"
     ),
+    "Perhaps nothing: these answers may work on the student's machine. See the notes below.": (
+        "newer-python older-numpy not-permitted needs-skipped-line"
+    ),
     "Loops that end: prefer `for` when the number of passes is known.": (
         "endless-loop too-slow too-much-memory"
     ),
