@@ -159,6 +159,7 @@ def test_a_right_answer_passes_or_is_flagged(grade, habit):
         ([BY_MODULE, "try:\n    1 / 0\nexcept Exception as m:\n    pass"], True),
         ([PREDICT, "ONE = 2", "ONE = 1", "ONE = 3"], False),
         (["ONE = 1", PREDICT, CHECK, "ONE = 2", PREDICT], False),
+        (["ONE = 1", PREDICT, "class P:\n    __call__ = lambda *a: 0", "predict = P()"], False),
         (["ONE = 1", PREDICT, CHECK, "def other(x, w, b): return x", "predict = other"], False),
         (["ONE = 1", PREDICT, CHECK, "if True:\n    def predict(x, w, b): return x"], False),
     ],

@@ -182,9 +182,9 @@ class Namespace:
 
 
 def _is_function(value: Any) -> bool:
-    """Unlike a value that can be called, such as a fitted polynomial."""
+    """Or an object of the learner's own class; but no other value, such as a fitted polynomial."""
     with suppress(Exception):
-        return inspect.isfunction(inspect.unwrap(value))
+        return type(value).__module__ == "__main__" or inspect.isfunction(inspect.unwrap(value))
     return False
 
 
