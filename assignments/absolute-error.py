@@ -14,11 +14,11 @@
 import os
 import sys
 
-sys.path.append(os.path.abspath("costlab_kit.zip"))  # the checks, hints and pictures
+sys.path.insert(0, os.path.abspath("costlab_kit.zip"))  # the checks and hints
 from costlab_kit import Lesson
 import numpy as np
 
-x_train = np.array([0.5, 1, 1.5, 2, 2.3, 2.5, 3])
+x_train = np.array([0.5, 1.0, 1.5, 2.0, 2.3, 2.5, 3.0])
 y_train = np.array([2.15, 1.15, 2.95, 2.45, 5.5, 4.15, 3.65])
 
 lesson = Lesson("absolute-error", globals())

@@ -11,9 +11,12 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from . import CostlabError, terminal, workspace
-from .authoring import assignment_named, task_named
+from . import terminal, workspace
+from .assignment.catalogue import assignment_named, exercise_named, lessons
+from .assignment.model import Assignment
+from .assignment.reference import Reference
 from .classroom.layout import Layout
+from .errors import CostlabError
 
 app = typer.Typer(
     help="Auto-graded exercises on cost functions for linear regression.",
@@ -22,7 +25,14 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-AssignmentName = Annotated[str, Argument(help="For example, absolute-error.")]
+EXTRAS = {
+    "nbgrader": "nbgrader",
+    "otter": "otter",
+    "wheel": "otter",
+}  # by the module that is missing
+ASSIGNMENT = "A lesson's name, such as absolute-error, or the folder of your own assignment."
+AssignmentName = Annotated[str, Argument(help=ASSIGNMENT)]
+Chosen = Annotated[str | None, Option("--assignment", metavar="ASSIGNMENT", help=ASSIGNMENT)]
 ExerciseName = Annotated[str, Argument(help="A function's name, such as predict.")]
 Seed = Annotated[int | None, Option(help="Chooses the hidden inputs; random unless given.")]
 
@@ -40,11 +50,11 @@ def clear_errors() -> Iterator[None]:
         terminal.complain(f"{error.strerror or error}: `{error.filename or ''}`")
         raise typer.Exit(2) from None
     except ModuleNotFoundError as error:
-        if error.name not in ("nbgrader", "otter"):
+        if error.name not in EXTRAS:
             raise
         terminal.complain(
-            f"This needs the `{error.name}` extra. In costlab's source folder, run "
-            f'`pip install ".[{error.name}]"`.'
+            f"This needs the `{EXTRAS[error.name]}` extra. In costlab's source folder, run "
+            f'`pip install ".[{EXTRAS[error.name]}]"`.'
         )
         raise typer.Exit(2) from None
 
@@ -69,31 +79,66 @@ def check(
     watch: Annotated[bool, Option("--watch", help="Check again at every save.")] = False,
     as_json: Annotated[bool, Option("--json", help="Print the results as JSON.")] = False,
     seed: Annotated[int, Option(help="Chooses the hidden inputs.")] = 0,
+    assignment: Chosen = None,
 ) -> None:
     """Check your own work, with the verdicts that grading gives."""
-    with clear_errors(), workspace.Checker(path or workspace.default_folder(), seed) as checker:
-        for _ in checker.saves() if watch else [None]:
-            lessons = checker.check()
-            if as_json:
-                documents = [lesson.document(seed) for lesson in lessons]
-                print(json.dumps(documents if checker.path.is_dir() else documents[0]), flush=True)
-            else:
-                terminal.progress(lessons, watch)
-    raise typer.Exit(0 if all(lesson.finished for lesson in lessons) else 1)
+    with clear_errors():
+        chosen = assignment_named(assignment) if assignment else None
+        with workspace.Checker(path or workspace.default_folder(chosen), seed, chosen) as checker:
+            for _ in checker.saves() if watch else [None]:
+                checked = checker.check()
+                if as_json:
+                    found = [lesson.document(seed) for lesson in checked]
+                    print(json.dumps(found if checker.path.is_dir() else found[0]), flush=True)
+                else:
+                    terminal.progress(checked, watch)
+    raise typer.Exit(0 if all(lesson.finished for lesson in checked) else 1)
 
 
 @app.command()
-def hint(exercise: ExerciseName) -> None:
+def hint(exercise: ExerciseName, assignment: Chosen = None) -> None:
     """Show an exercise's next hint."""
     with clear_errors():
-        terminal.say(workspace.next_hint(exercise))
+        terminal.say(workspace.next_hint(*_exercise(exercise, assignment)))
 
 
 @app.command()
-def solution(exercise: ExerciseName) -> None:
+def solution(exercise: ExerciseName, assignment: Chosen = None) -> None:
     """Show an exercise's reference answer."""
     with clear_errors():
-        print(task_named(exercise)[1].solution)
+        print(_exercise(exercise, assignment)[1].solution)
+
+
+def _exercise(name: str, assignment: str | None) -> tuple[Assignment, Reference]:
+    return exercise_named(
+        name, [assignment_named(assignment)] if assignment else lessons().values()
+    )
+
+
+@app.command()
+def new(
+    folder: Annotated[Path, Argument(metavar="DIR", help="Its name is the assignment's.")],
+    original: Annotated[
+        str | None, Option("--from", metavar="ASSIGNMENT", help="Copy this, to change it.")
+    ] = None,
+) -> None:
+    """Start an assignment of your own."""
+    from .assignment import copying
+
+    with clear_errors():
+        terminal.say(copying.new(folder, assignment_named(original) if original else None))
+
+
+@app.command()
+def build(
+    assignment: AssignmentName,
+    out: Annotated[Path, Option(help="The folder for the notebook and its kit.")],
+) -> None:
+    """Prove an assignment, and only then write its handout."""
+    from .proving.building import build
+
+    with clear_errors():
+        terminal.say(build(assignment_named(assignment), out))
 
 
 @app.command()
@@ -130,12 +175,18 @@ def grade(
 
 
 @app.command()
-def nbgrader(folder: Annotated[Path, Argument(metavar="DIR")], seed: Seed = None) -> None:
-    """Make an nbgrader course, or add the assignments to an existing one."""
+def nbgrader(
+    folder: Annotated[Path, Argument(metavar="DIR")],
+    assignments: Annotated[
+        list[str] | None, Argument(metavar="[ASSIGNMENT]...", help="Default: the lessons.")
+    ] = None,
+    seed: Seed = None,
+) -> None:
+    """Make an nbgrader course, or add assignments to an existing one."""
     with clear_errors():
         from .nbgrader.course import install
 
-        terminal.say(install(folder, seed))
+        terminal.say(install(folder, seed, list(map(assignment_named, assignments or ()))))
 
 
 @app.command()

@@ -1,6 +1,5 @@
 """Draw results in a terminal. What students wrote is never read as markup or control codes."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,24 +8,23 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from costlab_kit.notes import LOOKS
+from costlab_kit.notebook.notes import LOOKS
 
-from .results import Submission
-from .workspace import Checked
+from .grading.results import Submission
+from .text import inert
+from .workspace import Checked, command
 
 if TYPE_CHECKING:
     from .classroom.summary import Summary
 
 COLOURS = {"passed": "green", "failed": "red", "not_attempted": "dim"}
 PLAIN_MARKS = {"passed": "+", "failed": "x", "not_attempted": "-"}
-# Control characters, and those that reverse the direction of the text after them.
-UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 MOST_LISTED = 10
 
 
 def _print(text: str, style: str = "", indent: int = 0, stderr: bool = False) -> None:
     console = Console(stderr=stderr)
-    text = UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+    text = inert(text)
     line = Text(text.encode(console.encoding, "replace").decode(console.encoding), style)
     line.highlight_regex("`[^`]+`", "cyan")
     if console.is_terminal:
@@ -59,7 +57,7 @@ def progress(lessons: Sequence[Checked], watching: bool) -> None:
         _lesson(lesson.assignment.name, lesson.submission)
     results = [result for lesson in lessons for result in lesson.submission.exercises]
     passed = sum(result.status == "passed" for result in results)
-    total = sum(len(lesson.assignment.tasks) for lesson in lessons)
+    total = sum(len(lesson.assignment.references) for lesson in lessons)
     _print(f"{passed} of {total} exercises passed.", "bold")
     _print(_next_step(lessons))
     if watching:
@@ -88,10 +86,10 @@ def _next_step(lessons: Sequence[Checked]) -> str:
         for result in submission.exercises:
             if result.status != "passed":
                 verb = "mend" if result.status == "failed" else "write"
-                return (
-                    f"Next: {verb} `{result.name}` in {submission.file}, and save. "
-                    f"For a hint: `costlab hint {result.name}`"
-                )
+                step = f"Next: {verb} `{result.name}` in {submission.file}, and save."
+                if lesson.assignment.reference(result.name).declared.hints:
+                    step += f" For a hint: `{command('hint', result.name, lesson.assignment)}`"
+                return step
     return "All done."
 
 

@@ -2,25 +2,29 @@
 
 import json
 import os
+import shlex
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
-from costlab_kit import practice, wording
+from costlab_kit.judging import wording
 
-from . import CostlabError, results
-from .authoring import Assignment, assignments, task_named
-from .choosing import Candidate
-from .files import File, file_at, is_clutter
-from .grading import Grader
-from .reader import Unreadable
+from .assignment.catalogue import exercise_named, is_lesson, lessons
+from .assignment.model import Assignment
+from .assignment.reference import Reference
+from .errors import CostlabError
+from .grading import results
+from .grading.grader import Grader
 from .sandbox.processes import affordable_jobs
+from .submission.choosing import Candidate
+from .submission.files import File, file_at, is_clutter
+from .submission.reader import Unreadable
 
 DEFAULT_FOLDER = Path("my-lessons")
 SUFFIXES = (".ipynb", ".py")
@@ -28,29 +32,35 @@ HINTS_SEEN = ".costlab-hints.json"
 TESTS = "test_exercises.py"
 TESTS_SOURCE = '''"""Run `pytest` in this folder: there is one test for each exercise."""
 
-from costlab.workspace import pytest_test
+from .workspace import pytest_test
 
 test_exercise = pytest_test(__file__)
 '''
+NO_FILE = (
+    "Its file is missing. `costlab start` brings back a fresh notebook, or with `--scripts` a "
+    "script."
+)
+
+Assignments = Mapping[str, Assignment]
 
 
-def default_folder() -> Path:
+def default_folder(assignment: Assignment | None = None) -> Path:
     """Here if the lessons are here, or else `my-lessons`."""
-    return Path() if _files_by_assignment(Path()) else DEFAULT_FOLDER
+    return Path() if assignment or _files_by_assignment(Path(), lessons()) else DEFAULT_FOLDER
 
 
 def lay_out(folder: Path, scripts: bool) -> dict[str, bool]:
     """Write what is missing. Returns each lesson's file name, and whether it is new."""
-    from . import notebooks
+    from .assignment import handout
 
     folder.mkdir(parents=True, exist_ok=True)
-    suffix, render = (".py", notebooks.as_script) if scripts else (".ipynb", notebooks.as_ipynb)
+    suffix, render = (".py", handout.as_script) if scripts else (".ipynb", handout.as_ipynb)
     files = {
-        name + suffix: _create(folder / (name + suffix), render(notebooks.notebook(assignment)))
-        for name, assignment in assignments().items()
+        name + suffix: _create(folder / (name + suffix), render(handout.notebook(assignment)))
+        for name, assignment in lessons().items()
     }
     _create(folder / TESTS, TESTS_SOURCE.encode())
-    (folder / notebooks.KIT).write_bytes(notebooks.kit(assignments().values()))
+    (folder / handout.LESSONS_KIT).write_bytes(handout.kit(next(iter(lessons().values()))))
     return files
 
 
@@ -65,31 +75,38 @@ def _create(path: Path, content: bytes) -> bool:
 
 def open_next_lesson(folder: Path) -> None:
     with Checker(folder) as checker:
-        lessons = checker.check()
-    lesson = next((lesson for lesson in lessons if not lesson.finished), lessons[0])
+        checked = checker.check()
+    lesson = next((lesson for lesson in checked if not lesson.finished), checked[0])
     as_root = ["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
     first_page = f"--LabApp.default_url=/lab/tree/{lesson.assignment.name}.ipynb"
-    command = [sys.executable, "-P", "-m", "jupyterlab", first_page, *as_root]
-    with subprocess.Popen(command, cwd=folder) as server:
+    jupyterlab = [sys.executable, "-P", "-m", "jupyterlab", first_page, *as_root]
+    with subprocess.Popen(jupyterlab, cwd=folder) as server:
         while server.poll() is None:
             with suppress(KeyboardInterrupt):  # JupyterLab gets it too, and asks what to do
                 server.wait()
 
 
-def next_hint(name: str) -> str:
-    assignment, _ = task_named(name)
-    exercise = practice.load(assignment.name)[name]
-    folder = default_folder()
+def command(verb: str, exercise: str, assignment: Assignment) -> str:
+    """What to type for an exercise's hint or solution."""
+    option = [] if is_lesson(assignment) else ["--assignment", str(assignment.folder.path)]
+    return shlex.join(["costlab", verb, exercise, *option])
+
+
+def next_hint(assignment: Assignment, reference: Reference) -> str:
+    name, hints = reference.name, reference.declared.hints
+    key = name if is_lesson(assignment) else f"{assignment.name}/{name}"
+    folder = default_folder(None if is_lesson(assignment) else assignment)
     record = (folder if folder.is_dir() else Path()) / HINTS_SEEN
     seen: dict[str, int] = {}
     with suppress(OSError, ValueError, AttributeError, TypeError):
         seen = {key: max(int(count), 0) for key, count in json.loads(record.read_bytes()).items()}
-    hint = wording.hint(exercise, seen.get(name, 0))
-    seen[name] = seen.get(name, 0) + 1
+    hint = wording.hint(name, hints, seen.get(key, 0))
+    seen[key] = seen.get(key, 0) + 1
     record.write_text(json.dumps(seen))
-    if seen[name] < len(exercise.hints):
+    if seen[key] < len(hints):
         return f"{hint}\nRun this again for a stronger hint."
-    return f"{hint}\nThat is the last hint. `costlab solution {name}` shows the answer."
+    last = "That is the last hint. " * bool(hints)
+    return f"{hint}\n{last}`{command('solution', name, assignment)}` shows the answer."
 
 
 @dataclass(frozen=True)
@@ -109,7 +126,7 @@ class Checked:
 class Checker:
     """Checks one's own file or folder, as often as asked."""
 
-    def __init__(self, path: Path, seed: int = 0) -> None:
+    def __init__(self, path: Path, seed: int = 0, assignment: Assignment | None = None) -> None:
         if not path.exists():
             problem = (
                 "There are no lessons here" if path == DEFAULT_FOLDER else f"`{path}` doesn't exist"
@@ -121,6 +138,8 @@ class Checker:
                 raise CostlabError(wording.unknown("file", path.name, siblings))
             raise CostlabError(f"{problem}. `costlab start` lays the lessons out.")
         self.path, self._seed = path, seed
+        self._is_chosen = assignment is not None
+        self._assignments = {assignment.name: assignment} if assignment else lessons()
         self._graders: dict[str, Grader] = {}
         self._jobs = 0
 
@@ -133,10 +152,14 @@ class Checker:
 
     def check(self) -> list[Checked]:
         if self.path.is_dir():
-            found = _files_by_assignment(self.path)
+            found = _files_by_assignment(self.path, self._assignments)
         else:
             file = file_at(self.path.resolve(), self.path.name)
-            found = {_assignment_of(file) or next(iter(assignments())): [file]}
+            found = {self._assignment_for(file): [file]}
+        if not found and self._is_chosen:
+            raise CostlabError(
+                f"There is no work for `{next(iter(self._assignments))}` in `{self.path}`."
+            )
         if not found:
             raise CostlabError(
                 f"There are no lessons in `{self.path}`. `costlab start` lays them out."
@@ -152,51 +175,60 @@ class Checker:
         path = self.path.resolve()
         folder = path if path.is_dir() else path.parent
 
-        def is_lesson(change: object, name: str) -> bool:
+        def is_work(change: object, name: str) -> bool:
             saved = Path(name)
             code = saved.suffix in SUFFIXES and not is_clutter(saved.name)
             return code if path == folder else saved == path
 
         # The first time-out comes once watching has begun, so no save can slip in before it.
         batches = watchfiles.watch(
-            folder, watch_filter=is_lesson, recursive=False, rust_timeout=100, yield_on_timeout=True
+            folder, watch_filter=is_work, recursive=False, rust_timeout=100, yield_on_timeout=True
         )
         for number, changes in enumerate(batches):
             if changes or number == 0:
                 yield
 
+    def _assignment_for(self, file: File) -> str:
+        if self._is_chosen:
+            return next(iter(self._assignments))
+        name = _assignment_of(file, self._assignments) or next(iter(self._assignments))
+        if name not in self._assignments:
+            raise CostlabError(
+                f"`{file.name}` is for `{name}`, which is not one of costlab's lessons. Its own "
+                "checks are in the file. If you have its folder, give that as `--assignment`."
+            )
+        return name
+
     def _check(self, name: str, files: list[File]) -> Checked:
-        assignment = assignments()[name]
+        assignment = self._assignments[name]
         if name not in self._graders:
             self._graders[name] = Grader(assignment, self._seed, "preferred", reveal=True)
         submission, _ = self._graders[name].grade(self.path.resolve().stem, files)
-        if not files:
-            submission.problem = (
-                "Its file is missing. `costlab start` brings back a fresh notebook, or with "
-                "`--scripts` a script."
-            )
-        return Checked(assignment, submission)
+        return Checked(assignment, submission if files else replace(submission, problem=NO_FILE))
 
 
-def _files_by_assignment(folder: Path) -> dict[str, list[File]]:
-    """A lesson's files: those with its name, or failing that, those with its content."""
+def _files_by_assignment(folder: Path, among: Assignments) -> dict[str, list[File]]:
+    """An assignment's files: those with its name, or failing that, those with its content."""
     paths = [path for path in sorted(folder.iterdir()) if path.suffix in SUFFIXES]
     files = [file_at(p.resolve(), p.name) for p in paths if p.is_file() and not is_clutter(p.name)]
-    named = {name: [f for f in files if Path(f.name).stem == name] for name in assignments()}
-    others = [file for file in files if Path(file.name).stem not in assignments()]
-    owners = [] if all(named.values()) else list(map(_assignment_of, others))
+    named = {name: [f for f in files if Path(f.name).stem == name] for name in among}
+    others = [file for file in files if Path(file.name).stem not in among]
+    owners = [] if all(named.values()) else [_assignment_of(file, among) for file in others]
     found = {
         name: own or [file for file, owner in zip(others, owners, strict=True) if owner == name]
         for name, own in named.items()
     }
-    return {name: own for name, own in found.items() if own or (folder / TESTS).exists()}
+    is_workspace = (folder / TESTS).exists()
+    return {
+        name: own for name, own in found.items() if own or (is_workspace and is_lesson(among[name]))
+    }
 
 
-def _assignment_of(file: File) -> str | None:
+def _assignment_of(file: File, among: Assignments) -> str | None:
     with suppress(Unreadable):
-        if owner := Candidate.of(file).assignment():
-            return owner.name
-    return next((name for name in assignments() if name in file.name.replace("_", "-")), None)
+        if owner := Candidate.of(file).owner(*among.values()):
+            return owner
+    return next((name for name in among if name in file.name.replace("_", "-")), None)
 
 
 def pytest_test(test_file: str) -> Callable[[str], None]:
@@ -208,9 +240,9 @@ def pytest_test(test_file: str) -> Callable[[str], None]:
         with Checker(Path(test_file).parent) as checker:
             return {lesson.assignment.name: lesson.submission for lesson in checker.check()}
 
-    @pytest.mark.parametrize("name", [name for one in assignments().values() for name in one.names])
+    @pytest.mark.parametrize("name", [name for one in lessons().values() for name in one.names])
     def test_exercise(name: str) -> None:
-        submission = submissions()[task_named(name)[0].name]
+        submission = submissions()[exercise_named(name, lessons().values())[0].name]
         failed = [
             r.message for r in submission.exercises if r.name == name and r.status != "passed"
         ]

@@ -1,5 +1,5 @@
 """What a learner's notebook imports: checks, hints, pictures and questions, and no answers."""
 
-from .lesson import Lesson
+from .notebook.lesson import Lesson
 
 __all__ = ["Lesson"]

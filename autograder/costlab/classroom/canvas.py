@@ -8,10 +8,10 @@ from math import log
 from statistics import median
 from typing import NamedTuple
 
-from .. import names
-from ..authoring import Assignment
-from ..choosing import attempts_in
-from ..files import File
+from ..assignment.model import Assignment
+from ..submission import names
+from ..submission.choosing import attempts_in
+from ..submission.files import File
 from .sites import Person, Upload, Uploads
 
 ENDING = r"_(?:(?P<attachment>[0-9]{1,20})_(?P<file>.+)|(?:text|link)\.html)"

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from .. import names
-from ..authoring import Assignment
-from ..files import File
+from ..assignment.model import Assignment
+from ..submission import names
+from ..submission.files import File
 from . import canvas, sites
 from .layout import Unclear
 from .sites import Uploads

@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
-from costlab_kit import wording
+from costlab_kit.judging import wording
 
-from .. import names
-from ..authoring import Assignment
-from ..choosing import CHECKPOINTS, attempts_in
-from ..files import CLUTTER, File, empty_folder, file_at, files_in, is_clutter, printable
-from ..reader import LARGEST_FILE, Unreadable
+from ..assignment.model import Assignment
+from ..submission import names
+from ..submission.choosing import CHECKPOINTS, attempts_in
+from ..submission.files import CLUTTER, File, empty_folder, file_at, files_in, is_clutter, printable
+from ..submission.reader import LARGEST_FILE, Unreadable
 from . import sites
 from .downloads import headcount, recognise
 from .layout import Layout, Unclear
@@ -103,7 +103,7 @@ class Finder:
                 break
             inner = _inside(top, files)
             is_wrapper = (
-                not owner(top)
+                not owner(top, self.assignment)
                 or self._download(inner)
                 or (
                     self.layout != Layout.SECTIONS
@@ -184,7 +184,9 @@ class Finder:
             if (uploads := self._download(_contents(entry, student.files)))
         }
         # A student may give their own file a name like a site's, so one person proves little.
-        is_wrapper = len(students) == 1 and all("/" not in e or not owner(e) for e in students)
+        is_wrapper = len(students) == 1 and all(
+            "/" not in e or not owner(e, self.assignment) for e in students
+        )
         return list(people) if is_wrapper or max(people.values(), default=0) > 1 else []
 
     def _plain_students(self, files: Sequence[File], origin: Path) -> dict[str, Student]:

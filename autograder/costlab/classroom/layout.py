@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from enum import StrEnum, auto
 
-from costlab_kit import wording
+from costlab_kit.judging import wording
 
-from .. import CostlabError
+from ..errors import CostlabError
 
 MOST_QUOTED = 6
 

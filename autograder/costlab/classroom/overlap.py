@@ -4,10 +4,10 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from .. import CostlabError
-from ..authoring import Assignment
-from ..choosing import attempts_in
-from ..files import files_in
+from ..assignment.model import Assignment
+from ..errors import CostlabError
+from ..submission.choosing import attempts_in
+from ..submission.files import files_in
 from .layout import Layout
 from .store import FEEDBACK, LOCK, RESULTS, STAGING
 

@@ -8,11 +8,12 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from .. import names
-from ..authoring import Assignment, assignments
-from ..choosing import Candidate, attempts_in
-from ..files import File, printable
-from ..reader import Unreadable
+from ..assignment.catalogue import lessons
+from ..assignment.model import Assignment
+from ..submission import names
+from ..submission.choosing import Candidate, attempts_in
+from ..submission.files import File, printable
+from ..submission.reader import Unreadable
 from .layout import Unclear
 
 # Words that anyone might call their work, or a folder of it.
@@ -35,7 +36,7 @@ class Owner(NamedTuple):
     file: str  # one of those under that name
 
 
-def owner(path: str) -> str:
+def owner(path: str, assignment: Assignment) -> str:
     """What the first part of a path says of whose it is: for `work (1).ipynb`, nothing."""
     top, slash, _ = path.partition("/")
     if slash and not names.ZIP.search(top):
@@ -44,13 +45,15 @@ def owner(path: str) -> str:
         name = names.original(top)
         is_known = names.may_be_handed_in(name.name) or names.ALONGSIDE.search(name.name)
         stem = name.stem if is_known else name.name  # `s.one` has no suffix
-    return " ".join(_anyones().sub("", re.sub(r"[\W_]+", " ", stem.casefold())).split())
+    return " ".join(
+        _anyones(assignment.name).sub("", re.sub(r"[\W_]+", " ", stem.casefold())).split()
+    )
 
 
 @cache
-def _anyones() -> re.Pattern[str]:
-    lessons = "|".join(re.sub(r"[\W_]+", " ?", name) for name in assignments())
-    return re.compile(rf"\b(?:{lessons}|{ANYONES})\b")
+def _anyones(assignment: str) -> re.Pattern[str]:
+    titles = (re.sub(r"[\W_]+", " ?", name.casefold()) for name in (assignment, *lessons()))
+    return re.compile(rf"\b(?:{'|'.join(titles)}|{ANYONES})\b")
 
 
 def work_in(files: Sequence[File]) -> list[str]:
@@ -65,15 +68,15 @@ def work_in(files: Sequence[File]) -> list[str]:
     return found
 
 
-def owners(paths: Sequence[str], depth: int = 0) -> list[Owner]:
+def owners(paths: Sequence[str], assignment: Assignment, depth: int = 0) -> list[Owner]:
     """The names at the level where these paths part, below their first `depth` folders."""
     groups: dict[str, list[str]] = defaultdict(list)
     for path in paths:
         if depth <= min(path.count("/"), DEEPEST):
-            groups[owner(path.split("/", depth)[depth])].append(path)
+            groups[owner(path.split("/", depth)[depth], assignment)].append(path)
     found = []
     for name, own in groups.items():
-        inner = owners(own, depth + 1)
+        inner = owners(own, assignment, depth + 1)
         has_folder = any(path.count("/") > depth or names.ZIP.search(path) for path in own)
         found += [Owner(name, has_folder, own[0])] if name and len(inner) < 2 else inner
     return found
@@ -86,11 +89,14 @@ def authors(
     taken for a spare copy, unless it has a folder or a number of its own."""
 
     def counts(found: Candidate) -> bool:
-        apart = (one.has_folder or NUMBER.search(one.name) for one in owners([found.name], depth))
+        apart = (
+            one.has_folder or NUMBER.search(one.name)
+            for one in owners([found.name], assignment, depth)
+        )
         return not spares or found.answers(assignment) or any(apart)
 
     held = [found.name for found in attempts_in(files, assignment) if counts(found)]
-    return owners([*held, *filter(names.ZIP.search, work_in(files))], depth)
+    return owners([*held, *filter(names.ZIP.search, work_in(files))], assignment, depth)
 
 
 def look_like_a_class(found: Sequence[Owner]) -> bool:
@@ -106,17 +112,18 @@ def _are_a_series(found: Iterable[str]) -> bool:
 
 
 def has_several_at_the_top(files: Sequence[File], assignment: Assignment) -> bool:
-    if _are_numbered(files):
+    if _are_numbered(files, assignment):
         return True
     work = [file.name for file in files if names.may_be_work(file.name) and not file.hidden]
-    found = set(map(owner, work or [one.name for one in attempts_in(files, assignment)]))
+    paths = work or [one.name for one in attempts_in(files, assignment)]
+    found = {owner(path, assignment) for path in paths}
     return len(found - {""}) > 1 + ("" in found)  # `work.ipynb` suggests one student
 
 
-def _are_numbered(files: Sequence[File]) -> bool:
+def _are_numbered(files: Sequence[File], assignment: Assignment) -> bool:
     """Whether the names are like `s001.py` and `s002.pdf`, and not `hw.py` and numbered scans."""
-    work = [owner(file.name) for file in files if names.may_be_work(file.name)]
-    documents = [owner(file.name) for file in files if names.DOCUMENT.search(file.name)]
+    work = [owner(file.name, assignment) for file in files if names.may_be_work(file.name)]
+    documents = [owner(file.name, assignment) for file in files if names.DOCUMENT.search(file.name)]
     return _are_a_series(work + documents if all(map(NUMBER.search, work)) else work)
 
 
@@ -126,7 +133,7 @@ def crowds(
     """The subfolders and zips with several authors, and whether most people seem to be in them."""
     crowded, others = {}, 0
     for entry, files in entries.items():
-        found = owners(work_in(files), depth=1)
+        found = owners(work_in(files), assignment, depth=1)
         if len(found) > 1 and len(found := authors(files, assignment, depth=1)) > 1:
             crowded[entry] = found
         elif not any(one.has_folder for one in found):  # which could be a section of one
@@ -134,7 +141,9 @@ def crowds(
     uses = Counter(one.name for found in crowded.values() for one in found)
     for entry, found in list(crowded.items()):
         # Drafts have names that other students use too, or that repeat the student's own.
-        drafts = (uses[one.name] > 1 or owner(entry) in one.name.split() for one in found)
+        drafts = (
+            uses[one.name] > 1 or owner(entry, assignment) in one.name.split() for one in found
+        )
         if (any(drafts) or PERSONAL.search(entry)) and not look_like_a_class(found):
             del crowded[entry]
             others += 1
@@ -148,8 +157,10 @@ def class_zips(
     """Which of the zips that were given by name hold a class, and not one student's work."""
     classes, crowded, own = [], {}, 0
     for path, files in zips:
-        unnamed = attempts_in([file for file in files if not owner(file.name)], assignment)
-        if not unnamed and (not among_others or _are_numbered(files)):
+        unnamed = attempts_in(
+            [file for file in files if not owner(file.name, assignment)], assignment
+        )
+        if not unnamed and (not among_others or _are_numbered(files, assignment)):
             classes.append(path)
             continue
         # Saving each student's file from an e-mail gives `work.ipynb`, `work (1).ipynb` and so on.
@@ -179,10 +190,12 @@ def _side_by_side(found: Sequence[Candidate], assignment: Assignment) -> list[st
 
 def may_be_a_section(files: Sequence[File], assignment: Assignment) -> bool:
     """False for what is plainly one student's, such as `work.ipynb` and its helpers."""
-    if unnamed := attempts_in([file for file in files if not owner(file.name)], assignment):
+    if unnamed := attempts_in(
+        [file for file in files if not owner(file.name, assignment)], assignment
+    ):
         return len(_side_by_side(unnamed, assignment)) > 2 or bool(authors(files, assignment))
     work = work_in(files)
-    return bool(owners(work) if work else files)
+    return bool(owners(work, assignment) if work else files)
 
 
 def _one_or_several(path: Path, files: Sequence[str]) -> Unclear:

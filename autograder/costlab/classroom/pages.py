@@ -8,11 +8,12 @@ import re
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from costlab_kit import notes
+from costlab_kit.notebook import notes
 
-from ..authoring import Assignment
-from ..reader import Work
-from ..results import Submission
+from ..assignment.model import Assignment
+from ..grading.results import Submission
+from ..submission.reader import Work
+from ..text import inert
 from .summary import Summary
 
 _templates = Environment(
@@ -54,7 +55,9 @@ def grades(summary: Summary) -> bytes:
     table = io.StringIO()
     writer = csv.writer(table)
     leading = ["student", "name", "site_id", "late", "status", "score", "max_score"]
-    writer.writerow([*leading, *names, "problem", "notes"])
+    trailing = ["problem", "notes"]
+    exercises = [f"{name}()" if name in leading + trailing else name for name in names]
+    writer.writerow([*leading, *exercises, *trailing])
     for one in summary.submissions:
         points = [""] * len(names) if one.problem else [result.points for result in one.exercises]
         row = [one.student, one.name, one.site_id, "late" * one.late, one.status, one.score]
@@ -68,5 +71,4 @@ def _cell(value: str | float | None) -> str:
     if not isinstance(value, str):
         return "" if value is None else f"{value:g}"
     # A spreadsheet would run a formula, also after a semicolon where that is its separator.
-    text = re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", value)
-    return re.sub(r"(^|;)(?=[\s\"]*[=+\-@])", r"\1'", text)
+    return re.sub(r"(^|;)(?=[\s\"]*[=+\-@])", r"\1'", inert(value))

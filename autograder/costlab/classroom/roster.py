@@ -8,13 +8,14 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from costlab_kit import wording
+from costlab_kit.judging import wording
 
-from .. import CostlabError, names
-from ..authoring import Assignment
-from ..choosing import attempts_in
-from ..files import File, printable
-from ..reader import Unreadable
+from ..assignment.model import Assignment
+from ..errors import CostlabError
+from ..submission import names
+from ..submission.choosing import attempts_in
+from ..submission.files import File, printable
+from ..submission.reader import Unreadable
 from .downloads import SITES
 from .finding import Finder, Student
 from .layout import Layout

@@ -5,6 +5,7 @@ import os
 import zlib
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -12,13 +13,13 @@ from typing import NamedTuple
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from costlab_kit import wording
+from costlab_kit.judging import wording
 
-from .. import results
-from ..authoring import Assignment
-from ..choosing import Candidate
-from ..grading import Grader, new_seed
+from ..assignment.model import Assignment
+from ..grading import results
+from ..grading.grader import Grader, new_seed
 from ..sandbox.processes import Confinement, SandboxFault, affordable_jobs
+from ..submission.choosing import Candidate
 from . import pages
 from .finding import Student
 from .layout import Layout
@@ -89,13 +90,14 @@ def _grade_all(grader: Grader, students: Sequence[Student], jobs: int) -> list[G
 
 def _grade(grader: Grader, student: Student) -> Graded:
     submission, chosen = _grade_latest(grader, student)
-    submission.name, submission.site_id, submission.late = (
-        student.name,
-        student.site_id,
-        student.late,
+    submission = replace(
+        submission,
+        notes=[*submission.notes, *student.notes],
+        name=student.name,
+        site_id=student.site_id,
+        late=student.late,
+        feedback=pages.feedback_name(student.id),
     )
-    submission.notes += student.notes
-    submission.feedback = pages.feedback_name(student.id)
     page = pages.feedback(grader.assignment, submission, chosen.work if chosen else None)
     attempts, code = chosen.program.attempts() if chosen else {}, {}
     for result in submission.exercises:
@@ -120,5 +122,4 @@ def _grade_latest(grader: Grader, student: Student) -> tuple[results.Submission,
     if earlier:
         passed_over = wording.series(file.name for files in earlier for file in files)
         notes += [f"The latest attempt counts, and not {passed_over}."]
-    submission.notes += notes
-    return submission, chosen
+    return replace(submission, notes=[*submission.notes, *notes]), chosen

@@ -9,8 +9,8 @@ from datetime import datetime
 from itertools import takewhile
 from typing import NamedTuple
 
-from ..files import File
-from ..reader import Unreadable
+from ..submission.files import File
+from ..submission.reader import Unreadable
 
 MOODLE = re.compile(  # a default group has no id
     r"(?P<name>[^/]{1,255}?)(?:_(?P<id>\d*))?_assignsubmission_(?:file|onlinetext)(?:$|_?/|_)"

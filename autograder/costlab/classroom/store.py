@@ -17,10 +17,10 @@ from typing import Any
 import msgspec
 from filelock import FileLock
 
-from costlab_kit import wording
+from costlab_kit.judging import wording
 
-from .. import CostlabError
-from ..results import FORMAT
+from ..errors import CostlabError
+from ..grading.results import FORMAT
 
 FEEDBACK, GRADES, REPORT, RESULTS = "feedback", "grades.csv", "report.html", "results.json"
 STAGING, LOCK, LEDGER = ".costlab-unfinished", ".costlab-lock", ".costlab-written.json"

@@ -2,6 +2,7 @@
 
 import inspect
 import shutil
+from dataclasses import replace
 from fnmatch import fnmatchcase
 from glob import glob
 from pathlib import Path
@@ -12,14 +13,16 @@ from nbgrader.converters import Autograde, BaseConverter, NbGraderException
 from nbgrader.preprocessors import ClearOutput, OverwriteCells
 from nbgrader.utils import temp_attrs
 
-from .. import CostlabError, notebooks
-from ..grading import Grader
-from ..reader import Work
-from ..results import Submission
+from ..assignment import handout
+from ..errors import CostlabError
+from ..grading.grader import Grader
+from ..grading.results import Submission
 from ..sandbox.processes import affordable_jobs
+from ..submission.reader import Work
+from ..text import inert
 from . import gradebook, settings, source
 from .released import Released
-from .submitted import Submitted, plain, student_pattern
+from .submitted import Submitted, student_pattern
 
 # These would run students' code, put the hidden tests back, or wipe the verdicts.
 LEFT_OUT = (ExecutePreprocessor, OverwriteCells, ClearOutput)
@@ -107,7 +110,7 @@ class ConfinedAutograde(Autograde):
                 for name in self._released.instructors_tests:
                     self.log.warning(f"Your own tests in `{name}` are not run. Score it by hand.")
                 for student, problem in self._problems.items():
-                    self.log.error(plain(f"No score for {student}: {problem}"))
+                    self.log.error(inert(f"No score for {student}: {problem}"))
 
     def init_notebooks(self) -> None:
         """Every folder is a submission, whatever its files are called."""
@@ -127,7 +130,9 @@ class ConfinedAutograde(Autograde):
         """Record the submission. Its files are not copied, as the Formgrader would serve them."""
         submitted = Submitted(self.coursedir, student_id)
         destination = self._format_dest(assignment_id, student_id)
-        ignore = shutil.ignore_patterns("*.ipynb", notebooks.KIT, *self.coursedir.ignore)
+        ignore = shutil.ignore_patterns(
+            "*.ipynb", handout.kit_name(self._released.lesson), *self.coursedir.ignore
+        )
         handouts = self._released.path.parent
         shutil.copytree(handouts, destination, False, ignore, _copy, dirs_exist_ok=True)
         for receipt in [] if submitted.refusal() else submitted.receipts():
@@ -145,7 +150,7 @@ class ConfinedAutograde(Autograde):
         if submission.problem:
             self._problems[submission.student] = submission.problem
         for note in submission.notes:
-            self.log.warning(plain(f"{submission.student}: {note}"))
+            self.log.warning(inert(f"{submission.student}: {note}"))
         notebook = self._released.graded(submission, work)
         protection = "unconfined" if self._unconfined else "Landlock and seccomp"
         notebook.metadata.costlab = {"confinement": protection}
@@ -155,13 +160,14 @@ class ConfinedAutograde(Autograde):
             self._ask_for_a_person(submission)
 
     def _grade(self, submitted: Submitted) -> tuple[Submission, Work | None]:
-        self.log.info(plain(f"Autograding {submitted.folder}"))
+        self.log.info(inert(f"Autograding {submitted.folder}"))
         if refusal := submitted.refusal():
             return Submission(submitted.student, 0, problem=refusal), None
         submission, chosen = self._grader.grade(submitted.student, submitted.work())
         work = chosen.work if chosen else None
         if work and any(source.ANY_HIDDEN.search(cell.source) for cell in work.cells):
-            submission.notes.append("This is a copy of the source notebook, not of the release.")
+            note = "This is a copy of the source notebook, not of the release."
+            submission = replace(submission, notes=[*submission.notes, note])
         return submission, work
 
     def _init_preprocessors(self) -> None:

@@ -1,51 +1,68 @@
-"""Make an nbgrader course, or add the lessons to one. Nothing that is there is overwritten."""
+"""Make an nbgrader course, or add assignments to one. No edit that is there is overwritten."""
 
 import re
+import shlex
+from collections.abc import Sequence
 from contextlib import chdir
 from pathlib import Path
 
+from nbformat import NotebookNode
 from nbgrader.apps.baseapp import NbGrader
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
-from .. import CostlabError, notebooks
-from ..authoring import Assignment, assignments
-from ..grading import new_seed
-from . import settings, source
+from ..assignment import copying, handout
+from ..assignment.catalogue import is_lesson, lessons
+from ..assignment.model import Assignment
+from ..errors import CostlabError
+from ..grading.grader import new_seed
+from ..proving.proof import prove
+from . import kept, settings, source
+
+TAKEN = "not added, as the course has an assignment of its own by that name"
 
 
-def install(folder: Path, seed: int | None) -> str:
+def install(folder: Path, seed: int | None, chosen: Sequence[Assignment] = ()) -> str:
     """Returns what was done, for the instructor to read."""
     if folder.exists() and not folder.is_dir():
         raise CostlabError(f"`{folder}` is a file. An nbgrader course is a folder.")
+    assignments = {one.name: one for one in chosen} or lessons()
+    if len(assignments) < len({one.folder.path for one in chosen}):
+        raise CostlabError("Two of those assignments have the same name. Rename a folder.")
+    remarks = [remark for one in assignments.values() if not one.published for remark in prove(one)]
+    copies = {name: copying.portable(one) for name, one in assignments.items()}
     folder.mkdir(parents=True, exist_ok=True)
     config, path = _config(folder), folder / settings.FILE
-    kept = settings.Costlab(config=config).seed
-    if kept is not None and seed not in (None, kept):
+    in_use = settings.Costlab(config=config).seed
+    if in_use is not None and seed not in (None, in_use):
         raise CostlabError(
             f"This course has another seed. To change it, edit `c.Costlab.seed` in `{path}`."
         )
-    if kept is None:
-        kept = new_seed() if seed is None else seed
-        _add_settings(path, kept, config)
+    if in_use is None:
+        in_use = new_seed() if seed is None else seed
+        _add_settings(path, in_use, config)
         config = _config(folder)
     settings.add_feedback(path)
     with chdir(folder):
         course = CourseDirectory(config=config)
-        places = {
-            name: Path(course.format_path(course.source_directory, ".", name))
-            for name in assignments()
-        }
-    lines = [
-        f"  `{places[name]}`: {_add(assignment, places[name], kept, config)}"
-        for name, assignment in assignments().items()
-    ]
+        root = Path(course.root)
+        places = {n: Path(course.format_path(course.source_directory, ".", n)) for n in assignments}
+    lines = []
+    for name, assignment in assignments.items():
+        notebook = source.notebook(assignment, in_use, config)
+        if is_lesson(assignment):
+            done = _add_lesson(assignment, notebook, places[name])
+        else:
+            done = _add_own(assignment, notebook, places[name], root, copies[name])
+        lines.append(f"  `{places[name]}`: {done}")
+    first = shlex.quote(next(iter(places)))
     return "\n".join(
         [
-            "The lessons' source folders:",
+            *remarks,
+            "The source folders:",
             *lines,
             f"The settings and the seed are in `{path}`; keep that file from students.",
-            f"Next, in `{folder}`, run `nbgrader generate_assignment {next(iter(places))}`.",
+            f"Next, in `{folder}`, run `nbgrader generate_assignment {first}`.",
         ]
     )
 
@@ -80,15 +97,35 @@ def _add_settings(path: Path, seed: int, config: Config) -> None:
     path.write_bytes(own[:start] + f"{added}\n".encode() + own[start:])
 
 
-def _add(assignment: Assignment, folder: Path, seed: int, config: Config) -> str:
+def _add_lesson(assignment: Assignment, notebook: NotebookNode, folder: Path) -> str:
     present = list(folder.glob("*.ipynb"))
-    if present and not any(b"costlab_kit" in path.read_bytes() for path in present):
-        return "not added, as the course has an assignment of its own by that name"
+    if present and not any(handout.LESSONS_KIT.encode() in path.read_bytes() for path in present):
+        return TAKEN
     folder.mkdir(parents=True, exist_ok=True)
-    if not (folder / notebooks.KIT).exists():
-        (folder / notebooks.KIT).write_bytes(source.kit(assignment))
+    if not (folder / handout.LESSONS_KIT).exists():
+        (folder / handout.LESSONS_KIT).write_bytes(source.kit(assignment))
     if present:
         return "already there, and left as it is"
-    lesson = source.notebook(assignment, seed, config)
-    (folder / f"{assignment.name}.ipynb").write_bytes(notebooks.as_ipynb(lesson))
+    (folder / f"{assignment.name}.ipynb").write_bytes(handout.as_ipynb(notebook))
     return "added"
+
+
+def _add_own(
+    assignment: Assignment, notebook: NotebookNode, folder: Path, root: Path, copy: dict[str, bytes]
+) -> str:
+    """Its author goes on changing it, so all that was made from it is made again."""
+    path, present = folder / f"{assignment.name}.ipynb", list(folder.glob("*.ipynb"))
+    if folder.resolve() == assignment.folder.path:
+        return "not added, as nbgrader would hand out `exercises.py`. Keep it outside this folder"
+    if present and not (folder / handout.kit_name(assignment)).exists():
+        return TAKEN
+    kept.keep(root, assignment, copy)
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / handout.kit_name(assignment)).write_bytes(source.kit(assignment))
+    if present and (present != [path] or handout.is_edited(path)):
+        return (
+            "its checks are up to date, but its notebook was edited, and keeps its own text and "
+            "points. For a fresh one, move it away and run this again"
+        )
+    path.write_bytes(handout.sealed(notebook))
+    return "brought up to date; `generate_assignment` needs `--force`" if present else "added"

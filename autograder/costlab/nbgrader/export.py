@@ -1,29 +1,47 @@
 """`nbgrader export`, with an empty score for work that couldn't be graded."""
 
-from pathlib import Path
+import csv
+from collections.abc import Iterator
+from typing import Any
 
-from nbgrader.api import Gradebook
+from nbgrader import api
 from nbgrader.plugins import CsvExportPlugin
 
+from ..text import inert
 from .gradebook import unscored
+
+WHOSE = ("assignment", "duedate", "timestamp", "student_id", "last_name", "first_name", "email")
+SCORES = ("raw_score", "late_submission_penalty", "score", "max_score")
 
 
 class Export(CsvExportPlugin):
-    def export(self, gradebook: Gradebook) -> None:
-        super().export(gradebook)
-        # nbgrader quotes nothing, so a name may hold commas. Rows are read from their two ends.
-        starts = tuple(
-            f"{assignment.name},{assignment.duedate or ''},{one.timestamp or ''},{one.student.id},"
-            for assignment in gradebook.assignments
-            for one in unscored(assignment)
-        )
-        if not starts:
-            return
-        path, rows = Path(self.to or "grades.csv"), []
-        for row in path.read_text().splitlines(keepends=True):
-            if row.startswith(starts):
-                who, _raw_score, _penalty, _score, max_score = row.rsplit(",", 4)
-                self.log.warning("No score for %s", who.rstrip(","))
-                row = f"{who},,,,{max_score}"
-            rows.append(row)
-        path.write_text("".join(rows))
+    def export(self, gradebook: api.Gradebook) -> None:
+        path = self.to or "grades.csv"
+        self.log.info("Exporting grades to %s", path)
+        students = [one for one in gradebook.students if _is_asked(one.id, self.student)]
+        with open(path, "w", newline="", encoding="utf-8") as file:
+            writer = csv.writer(file, lineterminator="\n")
+            writer.writerow([*WHOSE, *SCORES])
+            for assignment in gradebook.assignments:
+                if _is_asked(assignment.name, self.assignment):
+                    writer.writerows(self._rows(assignment, students))
+
+    def _rows(self, assignment: api.Assignment, students: list[api.Student]) -> Iterator[list[Any]]:
+        submitted = {work.student.id: work for work in assignment.submissions}
+        without_score = unscored(assignment)
+        for student in students:
+            work = submitted.get(student.id)
+            scores: list[float | None] = [0.0, 0.0, 0.0]  # as nbgrader has it, for no submission
+            if work in without_score:
+                self.log.warning(inert(f"No score for {student.id} in {assignment.name}"))
+                scores = [None, None, None]
+            elif work:
+                penalty = work.late_submission_penalty
+                scores = [work.score, penalty, max(0.0, work.score - penalty)]
+            when = assignment.duedate, work and work.timestamp
+            who = student.id, student.last_name, student.first_name, student.email
+            yield [assignment.name, *when, *who, *scores, assignment.max_score]
+
+
+def _is_asked(name: str, asked: list[Any]) -> bool:
+    return not asked or name in map(str, asked)

@@ -16,8 +16,9 @@ from nbgrader.converters import BaseConverter, GenerateFeedback
 from nbgrader.exchange.default import ExchangeReleaseFeedback
 from nbgrader.utils import notebook_hash, temp_attrs
 
+from ..text import inert
 from . import gradebook
-from .submitted import SECRET, TIMESTAMP, Submitted, plain, student_pattern
+from .submitted import SECRET, TIMESTAMP, Submitted, student_pattern
 
 SCORE = r"Score: [\d.-]+ / [\d.]+"
 NO_SCORE = "Not graded"
@@ -80,7 +81,7 @@ def release(exchange: ExchangeReleaseFeedback) -> None:
             continue
         if obstacle := _release_page(exchange, Submitted(course, student), page):
             advice = f"{student} can't fetch their feedback: {obstacle}. Send `{page}` another way."
-            exchange.log.warning(plain(advice))
+            exchange.log.warning(inert(advice))
 
 
 def _release_page(exchange: ExchangeReleaseFeedback, submitted: Submitted, page: Path) -> str:

@@ -1,4 +1,4 @@
-"""What nbgrader's gradebook says about our lessons, whatever the instructor has named them."""
+"""What nbgrader's gradebook says about our assignments, whatever the instructor has named them."""
 
 from nbgrader import api
 
@@ -14,8 +14,14 @@ def test_cells(notebook: api.Notebook) -> dict[str, str]:
 
 def exercises(notebook: api.Notebook) -> dict[str, str]:
     """The exercise behind each of our test cells. Other notebooks have none."""
-    found = {name: source.exercise_in(code) for name, code in test_cells(notebook).items()}
-    return {name: exercise for name, exercise in found.items() if exercise}
+    checks = {name: source.CHECK.search(code) for name, code in test_cells(notebook).items()}
+    found = {name: check[1] for name, check in checks.items() if check}
+    return found if found and assignment_of(notebook) else {}
+
+
+def assignment_of(notebook: api.Notebook) -> str | None:
+    """The name of our assignment that the notebook was made from."""
+    return source.assignment_in("\n".join(cell.source for cell in notebook.source_cells))
 
 
 def without_score(work: api.SubmittedNotebook) -> set[str]:

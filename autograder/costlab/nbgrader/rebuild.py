@@ -8,8 +8,8 @@ from dataclasses import replace
 from nbformat import NotebookNode, v4
 from nbgrader.utils import is_grade, is_solution, is_task
 
-from ..program import Program
-from ..reader import Cell, Work
+from ..submission.program import Program
+from ..submission.reader import Cell, Work
 from . import saved
 from .source import ANY_HIDDEN
 
@@ -57,7 +57,7 @@ def _answer(model: NotebookNode, work: Work) -> int | None:
     ranked = []
     for place, cell in enumerate(work.cells):
         mentions = any(name in cell.source for name in functions)
-        program = Program.of(replace(work, cells=[cell] if mentions else []))
+        program = Program([cell.source] if mentions and cell.kind == "code" else [])
         defines = any(statement.defines in functions for statement in program.statements)
         if cell.kind == model.cell_type and (defines or _is_marked_as(model, cell)):
             changed = cell.source != model.source

@@ -8,14 +8,13 @@ from nbformat import NotebookNode, v4
 from nbgrader import api
 from nbgrader.coursedir import CourseDirectory
 
-from costlab_kit import notes
-from costlab_kit.model import ALL_RIGHT, Result
+from costlab_kit.judging.model import ALL_RIGHT, Result
+from costlab_kit.notebook import notes
 
-from .. import CostlabError
-from ..authoring import task_named
-from ..reader import Work
-from ..results import Submission
-from . import gradebook, source
+from ..errors import CostlabError
+from ..grading.results import Submission
+from ..submission.reader import Work
+from . import gradebook, kept, source
 from .rebuild import rebuild
 
 NOT_RUN = "Not run: a person has to score this."
@@ -26,12 +25,13 @@ class Released:
         if len(assignment.notebooks) > 1:
             raise CostlabError(
                 f"`{assignment.name}` holds several notebooks, so nothing was graded. "
-                "Give each of costlab's lessons an assignment of its own."
+                "Give each of costlab's notebooks an assignment of its own."
             )
         [notebook] = assignment.notebooks
         self.name: str = notebook.name
-        self.exercises = gradebook.exercises(notebook)
-        self.lesson, _ = task_named(next(iter(self.exercises.values())))
+        self.lesson = kept.assignment(Path(course.root), str(gradebook.assignment_of(notebook)))
+        checks = gradebook.exercises(notebook).items()
+        self.exercises = {cell: name for cell, name in checks if name in self.lesson.names}
         self.instructors_tests = [
             name
             for name, code in gradebook.test_cells(notebook).items()
@@ -58,7 +58,7 @@ class Released:
         for cell in notebook.cells:
             name = cell.metadata.get("nbgrader", {}).get("grade_id")
             if result := results.get(self.exercises.get(name, "")):
-                blames = any(f"`{kept}`" in result.message for kept in self.exercises.values())
+                blames = any(f"`{one}`" in result.message for one in self.exercises.values())
                 if result.status == "passed" and not blames:  # it may call a dropped exercise
                     result = replace(result, message=ALL_RIGHT)
                 cell.outputs = _verdict(result, float(cell.metadata.nbgrader.points))
@@ -70,12 +70,9 @@ class Released:
 
 def _verdict(result: Result, points: float) -> list[NotebookNode]:
     """The diagnosis, then the number that nbgrader takes as the cell's score."""
-    mark, words, colour = notes.LOOKS[result.status]
-    page = (
-        f'<div class="tex2jax_ignore" style="border-left:4px solid {colour};padding:6px 12px">'
-        f"<b>{mark} {result.name}: {words}</b><br>{notes.markup(result.message)}</div>"
-    )
-    earned = points * (result.points / result.max_points)
+    page = notes.as_html(*notes.heading(result), [result.message])
+    share = result.points / result.max_points if result.max_points else result.status == "passed"
+    earned = points * share
     return [
         v4.new_output("display_data", {"text/html": page, "text/plain": result.message}),
         v4.new_output("execute_result", {"text/plain": repr(earned)}),

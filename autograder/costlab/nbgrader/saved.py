@@ -11,7 +11,7 @@ from typing import Any
 
 from nbconvert.filters import strip_ansi
 
-from ..reader import Cell
+from ..submission.reader import Cell
 
 # An image is known by its first bytes, not by the type that the notebook claims for it.
 RASTERS = {

@@ -1,7 +1,9 @@
 """Write a lesson as an nbgrader source notebook, and recognise its test cells again."""
 
+import ast
 import io
 import re
+import textwrap
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -10,20 +12,26 @@ from nbformat import NotebookNode, v4
 from nbgrader.preprocessors import ClearHiddenTests, ClearSolutions
 from traitlets.config import Config
 
-from .. import notebooks
-from ..authoring import Assignment, Task, assignments
+from costlab_kit.judging import syntax
+
+from ..assignment import handout
+from ..assignment.catalogue import lessons
+from ..assignment.model import Assignment
+from ..assignment.reference import Reference
+from ..submission.choosing import SET_UP
 from . import in_kernel
 
 OURS = Path(__file__).parent.parent
 IN_KERNEL = """
-    dependence nbgrader/in_kernel obstacles program splitting versions
-    sandbox/mending sandbox/namespace sandbox/stand_ins
-"""
+    grading/versions nbgrader/in_kernel statement
+    sandbox/mending sandbox/namespace sandbox/obstacles sandbox/stand_ins
+    submission/dependence submission/program submission/splitting
+""".split()  # noqa: SIM905
 CHECK = re.compile(r"""^lesson\.check\(["'](\w+)["']\)""", re.MULTILINE)
 HIDDEN = """
 ### {begin}
-# Only for courses without costlab's settings. The long word holds the inputs and their answers.
-from costlab.nbgrader.in_kernel import score
+# Only for courses without costlab's settings. The long word holds the hidden cases of `{owner}`.
+from .in_kernel import score
 score(lesson, "{name}", "{packed}")
 ### {end}"""
 ANY_HIDDEN = re.compile(
@@ -36,46 +44,56 @@ def notebook(assignment: Assignment, seed: int, config: Config) -> NotebookNode:
     """The course's `config` says how it marks solutions and hidden tests."""
     solutions, tests = ClearSolutions(config=config), ClearHiddenTests(config=config)
 
-    def exercise(task: Task) -> list[NotebookNode]:
-        answer = (
-            f"{task.head}\n    ### {solutions.begin_solution_delimeter}"
-            f"{task.solution.removeprefix(task.head)}\n    ### {solutions.end_solution_delimeter}"
-        )
-        earlier = assignment.tasks[: assignment.names.index(task.name)]
-        references = "\n".join([assignment.set_up, *(one.solution for one in earlier)])
-        test = f'lesson.check("{task.name}")' + HIDDEN.format(
+    def exercise(reference: Reference) -> list[NotebookNode]:
+        name, (_, head, body, indent) = reference.name, reference.written
+        # Outside the function, nbgrader would leave private helpers in the release.
+        helpers = textwrap.indent(ast.unparse(syntax.parse(reference.helpers)), indent)
+        begin, end = solutions.begin_solution_delimeter, solutions.end_solution_delimeter
+        lines = [head, f"{indent}### {begin}", helpers, body, f"{indent}### {end}"]
+        earlier = assignment.references[: assignment.names.index(name)]
+        test = f'lesson.check("{name}")' + HIDDEN.format(
             begin=tests.begin_test_delimeter,
-            name=task.name,
-            packed=in_kernel.pack(task.hidden_cases(seed), references),
+            owner=assignment.name,
+            name=name,
+            packed=in_kernel.pack(
+                reference.cases.hidden(seed),
+                assignment.set_up.source,
+                [one.solution for one in earlier],
+            ),
             end=tests.end_test_delimeter,
         )
+        answer = v4.new_code_cell("\n".join(filter(None, lines)), id=name)
         return [
-            _marked(v4.new_code_cell(answer, id=task.name), solution=True, locked=False),
+            _marked(answer, solution=True, locked=False),
             _marked(
-                v4.new_code_cell(test, id=f"check-{task.name}"), grade=True, points=task.points
+                v4.new_code_cell(test, id=f"check-{name}"), grade=True, points=reference.points
             ),
         ]
 
-    lesson = notebooks.notebook(assignment, exercise)
+    lesson = handout.notebook(assignment, exercise)
     _marked(next(cell for cell in lesson.cells if cell.id == "set-up"))
     return lesson
 
 
 def kit(assignment: Assignment) -> bytes:
     """The learner kit, and the modules of ours that a test cell needs."""
-    packed = io.BytesIO(notebooks.kit([assignment]))
+    packed = io.BytesIO(handout.kit(assignment))
     with zipfile.ZipFile(packed, "a") as archive:
-        for package in "costlab", "costlab/nbgrader", "costlab/sandbox":
+        for package in sorted({Path("costlab", module).parent.as_posix() for module in IN_KERNEL}):
             archive.writestr(f"{package}/__init__.py", "")
-        for module in IN_KERNEL.split():
+        for module in IN_KERNEL:
             archive.writestr(f"costlab/{module}.py", (OURS / f"{module}.py").read_bytes())
     return packed.getvalue()
 
 
-def exercise_in(test: str) -> str | None:
-    """The exercise that a test cell checks."""
-    known = {name for assignment in assignments().values() for name in assignment.names}
-    return next((name for name in CHECK.findall(test) if name in known), None)
+def assignment_in(code: str) -> str | None:
+    """By the set-up, unless that has been unlocked, in which case nbgrader has no record of it."""
+    if named := SET_UP.search(code):
+        return named[1]
+    if named := re.search(r"^# Only for courses .* `(.*)`", code, re.MULTILINE):
+        return named[1]
+    checked = {*CHECK.findall(code)}
+    return next((name for name, one in lessons().items() if checked & {*one.names}), None)
 
 
 def has_other_code(test: str) -> bool:

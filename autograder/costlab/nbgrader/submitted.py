@@ -6,7 +6,7 @@ from pathlib import Path
 
 from nbgrader.coursedir import CourseDirectory
 
-from ..files import File, file_at, files_in, printable
+from ..submission.files import File, file_at, files_in, printable
 
 TIMESTAMP, SECRET = RECEIPTS = ("timestamp.txt", "submission_secret.txt")
 
@@ -55,8 +55,3 @@ def student_pattern(course: CourseDirectory) -> str:
     """`--student` is a pattern, unless it is a student's exact name."""
     asked = course.student_id
     return escape(asked) if asked != "*" and Submitted(course, asked).folder.exists() else asked
-
-
-def plain(text: str) -> str:
-    """A student's file name must not send control codes to the terminal."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)

@@ -10,9 +10,12 @@ from pathlib import Path
 
 from otter import generate
 
-from .. import CostlabError
-from ..authoring import Assignment
-from ..grading import new_seed
+from ..assignment import copying
+from ..assignment.model import Assignment
+from ..errors import CostlabError
+from ..grading.grader import new_seed
+from ..proving.proof import prove
+from ..sandbox import further
 from . import handout, settings, wheel
 from .folder import Folder
 
@@ -21,10 +24,11 @@ ZIP, SCRIPT = "autograder.zip", "run_autograder"
 
 def write(assignment: Assignment, out: Path, seed: int | None) -> str:
     config = _settings(assignment, out, seed)
-    student = handout.files(assignment)
+    remarks = [] if assignment.published else prove(assignment)
+    student, carried = handout.files(assignment), copying.portable(assignment)
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
-        _write_all(student | {settings.FILE: settings.as_json(settings.applied(config))})
-        autograder = _generate()
+        copying.write(Path(), student | {settings.FILE: settings.as_json(settings.applied(config))})
+        autograder = _generate(assignment, carried)
     out.mkdir(parents=True, exist_ok=True)
     (out / settings.FILE).write_bytes(settings.as_json(config))
     folder = Folder(out)
@@ -33,6 +37,7 @@ def write(assignment: Assignment, out: Path, seed: int | None) -> str:
     folder.write_and_keep_edited(ZIP, autograder)
     return "\n".join(
         [
+            *remarks,
             *folder.remarks,
             *settings.remarks(config),
             f"Hand out everything in `{out / 'student'}`.",
@@ -57,10 +62,11 @@ def _settings(assignment: Assignment, out: Path, seed: int | None) -> settings.S
     )
 
 
-def _generate() -> bytes:
-    """Run Otter Generate on the current folder, then swap in our `run_autograder`."""
+def _generate(assignment: Assignment, carried: dict[str, bytes]) -> bytes:
+    """Run Otter Generate on the current folder, then add the assignment and our script."""
     packed = wheel.pack(Path()).name
-    Path("requirements.txt").write_text(f"/autograder/source/files/{packed}\n")
+    required = [f"/autograder/source/files/{packed}", *further.pinned(assignment.set_up.libraries)]
+    Path("requirements.txt").write_text("".join(f"{line}\n" for line in required))
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
     try:
         generate.main(output_path="stock.zip", files=[packed], python_version=python)
@@ -74,10 +80,6 @@ def _generate() -> bytes:
                 ours.writestr(member, script.read_text("utf-8"))
             else:
                 ours.writestr(member, stock.read(member))
+        for name, content in carried.items():
+            ours.writestr(f"{settings.CARRIED}/{assignment.name}/{name}", content)
     return Path(ZIP).read_bytes()
-
-
-def _write_all(files: dict[str, bytes]) -> None:
-    for name, content in files.items():
-        Path(name).parent.mkdir(parents=True, exist_ok=True)
-        Path(name).write_bytes(content)

@@ -8,7 +8,7 @@ from importlib import resources
 from itertools import count
 from pathlib import Path
 
-from ..files import ZIP_ERRORS
+from ..submission.files import ZIP_ERRORS
 
 RECORD = ".costlab-written"  # a fingerprint a line
 # The same for the student's files of costlab 0.1.0, whose folders have no record.

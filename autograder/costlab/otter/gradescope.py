@@ -14,7 +14,7 @@ from otter.run import AutograderConfig
 from otter.run.run_autograder import main as run_otter
 from otter.test_files import GradingResults
 
-from ..results import Submission
+from ..grading.results import Submission
 from . import scores, settings
 from .plugin import SENT
 

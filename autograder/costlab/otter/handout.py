@@ -4,8 +4,8 @@ from functools import partial
 
 from nbformat import NotebookNode, v4
 
-from .. import notebooks
-from ..authoring import Assignment
+from ..assignment import handout as plain
+from ..assignment.model import Assignment
 
 START_OTTER = """\
 try:
@@ -21,7 +21,7 @@ HAND_IN = """\
 ## Hand in
 
 Run the cell below to check every exercise once more. Then save this notebook and submit it.
-Grading also tries your functions on numbers that you haven't seen."""
+Grading also tries your functions on arguments that you haven't seen."""
 
 TEST = """\
 import sys
@@ -29,34 +29,40 @@ import sys
 from otter.test_files import test_case
 
 if "{kit}" not in sys.path:
-    sys.path.append("{kit}")
+    sys.path.insert(0, "{kit}")
 from costlab_kit import Lesson
 
 OK_FORMAT = False
-name = "{task.name}"
-points = {task.points}
+name = "{reference.name}"
+points = {reference.points}
 
 
 @test_case(name="practice cases")
 def test_practice_cases(env):
-    result = Lesson("{assignment.name}", env).result(name)
+    lesson = env.get("lesson")  # another handout in this folder may have an exercise of this name
+    if name not in getattr(lesson, "exercises", ()):
+        lesson = Lesson("{assignment.name}", env)
+    result = lesson.result(name)
     assert result.status == "passed", result.message
 """
 
 
 def files(assignment: Assignment) -> dict[str, bytes]:
+    kit = plain.kit_name(assignment)
     tests = {
-        f"tests/{task.name}.py": TEST.format(kit=notebooks.KIT, assignment=assignment, task=task)
-        for task in assignment.tasks
+        f"tests/{reference.name}.py": TEST.format(
+            kit=kit, assignment=assignment, reference=reference
+        )
+        for reference in assignment.references
     }
     return {
-        f"{assignment.name}.ipynb": notebooks.as_ipynb(_notebook(assignment)),
-        notebooks.KIT: notebooks.kit([assignment]),
+        f"{assignment.name}.ipynb": plain.as_ipynb(_notebook(assignment)),
+        kit: plain.kit(assignment),
     } | {name: source.encode() for name, source in tests.items()}
 
 
 def _notebook(assignment: Assignment) -> NotebookNode:
-    lesson = notebooks.notebook(assignment, partial(notebooks.exercise_cells, checker="grader"))
+    lesson = plain.notebook(assignment, partial(plain.exercise_cells, checker="grader"))
     cells = [cell for cell in lesson.cells if cell.source != "lesson.progress()"]
     after_set_up = [cell.id for cell in cells].index("set-up") + 1
     lesson.cells = [

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import click
@@ -10,13 +11,14 @@ from otter.plugins import AbstractOtterPlugin
 from otter.run import AutograderConfig
 from otter.test_files import GradingResults
 
-from .. import CostlabError
-from ..authoring import assignment_named
-from ..files import files_in
-from ..grading import Grader
-from ..results import Submission
+from ..assignment.catalogue import lessons, load
+from ..assignment.folder import AuthorError
+from ..errors import CostlabError
+from ..grading.grader import Grader
+from ..grading.results import Submission
 from ..sandbox.processes import Confinement, NotConfined, affordable_jobs
-from . import scores
+from ..submission.files import files_in
+from . import scores, settings
 
 SENT = "sent"  # beside `submission`: where the student's files are, out of Otter's reach
 PROTECTION = {"required": "under Landlock and seccomp", "unprivileged": "as `nobody`, in a chroot"}
@@ -36,7 +38,14 @@ class Judge(AbstractOtterPlugin):
                 hint = "`--unconfined` is an option of `costlab grade`, not of `otter run`."
                 refusal = f"{error} {hint}" if isinstance(error, NotConfined) else str(error)
                 raise click.ClickException(refusal) from error
-            problem = f"{scores.OUR_FAULT} {error}"
+            print(error, file=sys.stderr)
+            # Students read this, and an author's error may quote a hidden case.
+            cause = (
+                "Its log shows a fault in the assignment."
+                if isinstance(error, AuthorError)
+                else error
+            )
+            problem = f"{scores.OUR_FAULT} {cause}"
             self._submission = Submission("", 0, problem=problem)
         if self._submission.problem:
             config.print_score = False
@@ -54,7 +63,12 @@ class Judge(AbstractOtterPlugin):
         return f"The student's code ran {self._protection}."
 
     def _grade(self, sent: Path, own_container: bool) -> Submission:
-        assignment = assignment_named(self.plugin_config["assignment"])
+        name = self.plugin_config["assignment"]
+        carried = sent.with_name("source") / settings.CARRIED / name
+        # A zip of format 1 only names its lesson.
+        assignment = (
+            lessons()[name] if name in lessons() and not carried.exists() else load(carried)
+        )
         affordable_jobs(1)
         confinement: Confinement = "required"
         try:

@@ -8,7 +8,7 @@ from otter.test_files import GradingResults, TestCase
 from otter.test_files.abstract_test import TestCaseResult
 from otter.test_files.exception_test import ExceptionTestFile
 
-from ..results import Submission
+from ..grading.results import Submission
 
 NOT_GRADED = "Not graded"
 OUR_FAULT = "The autograder failed, through no fault of the student's."

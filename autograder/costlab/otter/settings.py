@@ -7,9 +7,10 @@ from typing import Any, Literal, get_type_hints
 import msgspec
 from otter.run import AutograderConfig
 
-from .. import CostlabError
+from ..errors import CostlabError
 
 FILE = "otter_config.json"
+CARRIED = "assignment"  # the folder of the zip that has the assignment's own in it
 PLUGIN = "costlab.otter.plugin.Judge"
 # One row for each exercise, which the student sees at once.
 DEFAULTS = {"show_all_public": True, "show_hidden": True, "force_public_test_summary": False}

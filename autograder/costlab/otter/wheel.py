@@ -1,13 +1,12 @@
 """Pack the installed costlab into a wheel, which needs neither a checkout nor the network."""
 
-import base64
-import hashlib
-import zipfile
 from collections.abc import Iterator
 from importlib import import_module, metadata
 from pathlib import Path
 
-PACKAGES = ("costlab", "costlab_kit", "costlab_lessons")
+from wheel.wheelfile import WheelFile
+
+PACKAGES = ("costlab", "costlab_kit", "costlab_lessons", "costlab_practice")
 TAG = "py3-none-any"
 WHEEL = f"Wheel-Version: 1.0\nGenerator: costlab\nRoot-Is-Purelib: true\nTag: {TAG}\n"
 
@@ -17,10 +16,8 @@ def pack(folder: Path) -> Path:
     stem = f"costlab-{installed.version}"
     about = f"{stem}.dist-info"
     files = dict(_code()) | {f"{about}/{name}": text.encode() for name, text in _about(installed)}
-    record = [f"{name},sha256={_digest(data)},{len(data)}\n" for name, data in files.items()]
-    files[f"{about}/RECORD"] = "".join([*record, f"{about}/RECORD,,\n"]).encode()
     wheel = folder / f"{stem}-{TAG}.whl"
-    with zipfile.ZipFile(wheel, "w", zipfile.ZIP_DEFLATED) as archive:
+    with WheelFile(wheel, "w") as archive:
         for name, data in files.items():
             archive.writestr(name, data)
     return wheel
@@ -42,7 +39,3 @@ def _about(installed: metadata.Distribution) -> Iterator[tuple[str, str]]:
     for name in "entry_points.txt", "licenses/LICENSE":
         if text := installed.read_text(name):
             yield name, text
-
-
-def _digest(data: bytes) -> str:
-    return base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")

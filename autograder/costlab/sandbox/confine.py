@@ -8,12 +8,10 @@ import signal
 import sys
 import sysconfig
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, suppress
+from importlib.util import find_spec
 from pathlib import Path
-
-import numpy
-import scipy
 
 from . import jail, libc
 
@@ -41,11 +39,11 @@ class FilterProgram(ctypes.Structure):
     _fields_ = [("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p)]
 
 
-def prepare(confinement: str, at_exit: ExitStack) -> Callable[[], None]:
+def prepare(confinement: str, further: Collection[str], at_exit: ExitStack) -> Callable[[], None]:
     """Do in the template what can be inherited, and return what each child has left to do."""
     if confinement == "unprivileged":
         new_root = Path(at_exit.enter_context(tempfile.TemporaryDirectory()))
-        jail.furnish(new_root, _python_libraries())
+        jail.furnish(new_root, _python_libraries(further))
     size, _, _, _, _, data, _ = map(int, Path("/proc/self/statm").read_text().split())
     limits = {
         resource.RLIMIT_AS: size * resource.getpagesize() + ADDRESS_SPACE,
@@ -61,7 +59,7 @@ def prepare(confinement: str, at_exit: ExitStack) -> Callable[[], None]:
         with suppress(*([] if confinement == "required" else [Exception])):
             program = _seccomp_program()
             if confinement != "unprivileged":
-                _restrict_files()
+                _restrict_files(further)
                 # Root keeps only its right to read, within Landlock's rules: Python may be
                 # another user's.
                 libc.drop_capabilities(keep=CAP_DAC_READ_SEARCH)
@@ -115,12 +113,12 @@ def _seccomp_program() -> FilterProgram:
     return FilterProgram(len(instructions) // 8, instructions)
 
 
-def _restrict_files() -> None:
+def _restrict_files(further: Collection[str]) -> None:
     from landlock import FSAccess, Ruleset
 
     ctypes.set_errno(0)  # the library mistakes an earlier call's errno for its own
     ruleset = Ruleset()
-    for path in _readable():
+    for path in _readable(further):
         listable = FSAccess.READ_DIR if path.is_dir() else FSAccess(0)
         ruleset.allow(path, rules=FSAccess.READ_FILE | listable)
     ruleset.allow(sysconfig.get_path("stdlib"), rules=FSAccess.READ_DIR)
@@ -129,17 +127,18 @@ def _restrict_files() -> None:
     os.close(ruleset._fd)
 
 
-def _python_libraries() -> Iterator[Path]:
-    """The standard library, NumPy and SciPy, but no other package."""
-    for package in (Path(numpy.__path__[0]), Path(scipy.__path__[0])):
-        yield from (path for path in (package, package.with_suffix(".libs")) if path.exists())
+def _python_libraries(further: Collection[str]) -> Iterator[Path]:
+    """The standard library, NumPy, SciPy and the `further` ones, but no other package."""
+    for found in filter(None, map(find_spec, {"numpy", "scipy", *further})):
+        for package in map(Path, found.submodule_search_locations or [str(found.origin)]):
+            yield from (path for path in (package, package.with_suffix(".libs")) if path.exists())
     stdlib = Path(sysconfig.get_path("stdlib"))
     yield from (path for path in stdlib.iterdir() if not path.name.endswith("-packages"))
 
 
-def _readable() -> Iterator[Path]:
+def _readable(further: Collection[str]) -> Iterator[Path]:
     """Python's libraries, and the shared libraries that they load."""
-    yield from _python_libraries()
+    yield from _python_libraries(further)
     folders = [
         Path(sys.base_prefix, "lib"),
         *map(Path, ("/lib", "/lib64", "/usr/lib", "/usr/lib64")),

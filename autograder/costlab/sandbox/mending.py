@@ -1,39 +1,71 @@
 """A correct function in place of a learner's, which their later code can use in the same ways."""
 
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
-from costlab_kit.libraries import StandIn
+from costlab_kit.judging.libraries import StandIn
 
 SERIES = (list, tuple, Iterator)
 
 
+class Takes(NamedTuple):
+    """The parameters that an exercise's cases always give a number, and always an array."""
+
+    numbers: Collection[str]
+    arrays: Collection[str]
+
+
 class Correct(StandIn):
-    def __init__(self, reference: Callable[..., Any], own: Any = None) -> None:
-        self._reference, self._own = reference, own
-        self._wanted = list(inspect.signature(reference).parameters)
+    def __init__(self, reference: Callable[..., Any], takes: Takes, own: Any = None) -> None:
+        self._reference, self._takes, self._own = reference, takes, own
+        self._signature = inspect.signature(reference)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._own, name)
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        given = dict(zip(self._wanted, args, strict=False))
-        given |= {name: kwargs[name] for name in self._wanted if name in kwargs}
-        if len(given) < len(self._wanted):
-            # Renamed keywords and defaults. Behind a decorator, only their order is known.
-            with suppress(TypeError, ValueError):
-                bound = inspect.signature(self._own).bind(*args, **kwargs)
-                bound.apply_defaults()
-                args, kwargs = bound.args, bound.kwargs
-            given = dict(zip(self._wanted, [*args, *kwargs.values()], strict=False))
-        arrays = {k: np.array([*v]) if isinstance(v, SERIES) else v for k, v in given.items()}
-        result = self._reference(**arrays)
-        return Parts(result) if type(result) is tuple else result
+        try:
+            bound = self._signature.bind(*args, **kwargs)
+        except TypeError:
+            bound = self._signature.bind(*self._by_position(args, kwargs))
+        given = bound.arguments
+        for name in given.keys() & {*self._takes.numbers, *self._takes.arrays}:
+            if isinstance(given[name], SERIES):
+                given[name] = np.array([*given[name]])
+        try:
+            result = self._reference(*bound.args, **bound.kwargs)
+        except (TypeError, ValueError):
+            if not (many := [name for name in self._takes.numbers if np.ndim(given.get(name, 0))]):
+                raise
+            return self._one_by_one(bound, many)
+        is_numeric = type(result) is tuple and all(isinstance(part, float) for part in result)
+        return Parts(result) if is_numeric and result else result
+
+    def _by_position(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> list[Any]:
+        """For a learner's function that has renamed parameters, more of them, or defaults."""
+        wanted = list(self._signature.parameters)
+        given = dict(zip(wanted, args, strict=False)) | kwargs
+        if given.keys() >= {*wanted}:
+            return [given[name] for name in wanted]
+        with suppress(TypeError, ValueError):  # behind a decorator, only their order is known
+            bound = inspect.signature(self._own).bind(*args, **kwargs)
+            bound.apply_defaults()
+            args, kwargs = bound.args, bound.kwargs
+        return [*args, *kwargs.values()][: len(wanted)]
+
+    def _one_by_one(self, bound: inspect.BoundArguments, many: list[str]) -> Any:
+        """The learner's own function may have taken arrays where the reference takes numbers."""
+        together = np.broadcast(*(bound.arguments[name] for name in many))
+        results = []
+        for numbers in together if many[1:] else zip(bound.arguments[many[0]].flat):
+            bound.arguments.update(zip(many, numbers, strict=True))
+            results.append(self._reference(*bound.args, **bound.kwargs))
+        return np.reshape(results, together.shape + np.shape(results)[1:])
 
 
 class Parts(NDArrayOperatorsMixin, tuple[Any, ...]):

@@ -6,21 +6,21 @@ import inspect
 import linecache
 import marshal
 import time
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property, partial
 from types import CodeType
 from typing import Any, NamedTuple
 
-from costlab_kit.calling import describe, quietly, short
-from costlab_kit.libraries import Unavailable
-from costlab_kit.model import Error
-from costlab_kit.watchdog import TooSlow, watchdog
+from costlab_kit.judging.calling import describe, quietly, short
+from costlab_kit.judging.libraries import Unavailable
+from costlab_kit.judging.model import Error
+from costlab_kit.judging.watchdog import TooSlow, watchdog
 
-from ..obstacles import SKIPPED, obstacle
-from ..program import HANDOUT_LIBRARIES, Statement
+from ..statement import HANDOUT_LIBRARIES, Statement
 from . import stand_ins
-from .mending import Correct
+from .mending import Correct, Takes
+from .obstacles import SKIPPED, obstacle
 from .stand_ins import Foreign, Shell, Unset
 
 # Seconds for a top-level statement: at first, and once a file's scratch code has proved slow.
@@ -33,9 +33,10 @@ class Load(NamedTuple):
     statements: list[Statement]
     sources: dict[str, list[str]]
     exercises: list[str]
-    halting: bool  # as in a kernel with no extra library, a failure ends its cell
-    replaced: Collection[str]
-    references: bytes
+    libraries: Collection[str]  # beyond the usual ones
+    halting: bool = False  # as in a kernel with no extra library, a failure ends its cell
+    replaced: Mapping[str, Takes] = {}
+    references: bytes = b""
     skipped: Collection[int] = ()
     stepwise: bool = False  # announce every statement, so that a sudden end can be blamed on one
 
@@ -55,7 +56,7 @@ class Namespace:
         self._functions: dict[str, Any] = dict.fromkeys(load.exercises)
         self._functions |= {name: one for name, one in names.items() if inspect.isfunction(one)}
         for name in load.replaced:
-            names[name] = self._functions[name] = Correct(self._references[name])
+            names[name] = self._functions[name] = self._correct(name)
         names |= {"__name__": "__main__", "__file__": "work.py"}
         names |= {"display": print, "get_ipython": Shell("IPython")}
         names |= dict.fromkeys(["_", "In", "Out"], Foreign("IPython"))
@@ -70,7 +71,7 @@ class Namespace:
 
     def fill(self, announce: Callable[[int], None]) -> Loaded:
         """Run the statements. One that runs out of time or memory raises, and is not survived."""
-        with quietly(self.names):
+        with quietly(self.names, self.load.libraries):
             # `quietly` puts the real one back.
             builtins.__import__ = partial(self._import, builtins.__import__)
             Foreign.at_top_level = True
@@ -141,23 +142,35 @@ class Namespace:
         if statement.defines:
             self._origins[statement.defines] = number
         for name, kept in self._functions.items():
-            value, defined = self.names.get(name), name == statement.defines
+            value = self.names.get(name)
             if value is kept:
                 continue
-            in_use = name in self._attempted or name not in self.load.exercises
-            if not defined and (not callable(value) or (isinstance(value, Foreign) and in_use)):
-                if kept is not None:
-                    self.names[name] = kept
-                continue
-            is_attempt = defined or (not statement.is_reuse and _is_function(value))
-            if name in self.load.replaced:
-                own = value if defined or not in_use else kept
-                value = self.names[name] = Correct(self._references[name], own)
-            self._functions[name] = value
-            if is_attempt or (not in_use and name in mentioned):
-                self._origins[name] = number
-                if not statement.is_stub:
-                    self._attempted.add(name)
+            if name == statement.defines or not self._only_hides(name, value):
+                self._adopt(name, value, statement, name in mentioned)
+            elif kept is not None:
+                self.names[name] = kept
+
+    def _is_in_use(self, name: str) -> bool:
+        """Whether the name has a function that is worth keeping: an attempt, or a provided one."""
+        return name in self._attempted or name not in self.load.exercises
+
+    def _only_hides(self, name: str, value: Any) -> bool:
+        return not callable(value) or (isinstance(value, Foreign) and self._is_in_use(name))
+
+    def _adopt(self, name: str, value: Any, statement: Statement, is_mentioned: bool) -> None:
+        is_defined, is_first = name == statement.defines, not self._is_in_use(name)
+        is_attempt = is_defined or (not statement.is_reuse and _is_function(value))
+        if name in self.load.replaced:
+            own = value if is_defined or is_first else self._functions[name]
+            value = self.names[name] = self._correct(name, own)
+        self._functions[name] = value
+        if is_attempt or (is_first and is_mentioned):
+            self._origins[name] = self._number
+            if not statement.is_stub:
+                self._attempted.add(name)
+
+    def _correct(self, name: str, own: Any = None) -> Correct:
+        return Correct(self._references[name], self.load.replaced[name], own)
 
     def _import(self, strict: Callable[..., Any], module: str, *args: Any, **kwargs: Any) -> Any:
         try:

@@ -13,8 +13,8 @@ from typing import IO, Any, Literal
 import msgspec
 import psutil
 
-from .. import CostlabError
-from . import wire
+from ..errors import CostlabError
+from . import further, wire
 
 # "preferred" confines where that is possible; "unprivileged" is for root without Landlock.
 Confinement = Literal["required", "preferred", "unprivileged", "off"]
@@ -118,7 +118,8 @@ class Worker:
 
 def affordable_jobs(wanted: int, sandboxes: int = 1) -> int:
     """How many of the jobs fit under the limit on processes, found by starting as many threads."""
-    fixed = 2 * sandboxes + 1  # a template and a monitor each, and a progress bar or a watcher
+    # A template and a monitor each; the references' watchdog; a progress bar or a watcher.
+    fixed = 2 * sandboxes + 2
     each = 2 + (os.cpu_count() or 1) // 2  # a thread, its worker, and the threads of SciPy's solver
     threads, done = [], threading.Event()
     with suppress(RuntimeError):
@@ -139,7 +140,11 @@ def affordable_jobs(wanted: int, sandboxes: int = 1) -> int:
 class Sandbox:
     """Hands out workers, to any number of threads."""
 
-    def __init__(self, confinement: Confinement, preload: Sequence[str] = ()) -> None:
+    def __init__(
+        self, confinement: Confinement, preload: Sequence[str] = (), libraries: Sequence[str] = ()
+    ) -> None:
+        """Code may use the `libraries` as well as the usual ones."""
+        self._further = further.with_dependencies(libraries)
         self._workers: set[Worker] = set()
         self._closed = threading.Event()
         self._starting = threading.Lock()
@@ -148,7 +153,7 @@ class Sandbox:
         if CAN_FORK:
             self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
             with theirs:
-                arguments = [str(theirs.fileno()), confinement, *preload]
+                arguments = [str(theirs.fileno()), confinement, " ".join(preload), *self._further]
                 self._template = _python("template", *arguments, pass_fds=[theirs.fileno()])
         elif confinement in ("required", "unprivileged"):
             raise NotConfined(f"this system is {sys.platform}")
@@ -170,7 +175,7 @@ class Sandbox:
         except OSError as error:
             raise SandboxFault(f"a process could not be started ({error})") from error
         try:
-            worker.pid = worker.receive(int, SECONDS_PER_SUBMISSION)
+            worker.pid = worker.receive(wire.Started, SECONDS_PER_SUBMISSION).pid
         except Stopped as error:
             worker.close()
             raise SandboxFault("a process ended before it was given any code") from error
@@ -216,7 +221,7 @@ class Sandbox:
     def _spawned(self, clock: Clock) -> Worker:
         if self._closed.is_set():
             raise SandboxFault("grading was stopped")
-        process = _python("worker", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        process = _python("worker", *self._further, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         assert process.stdin and process.stdout
 
         def end(pid: int) -> None:

@@ -9,12 +9,12 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from costlab_kit.calling import Undefinable
-from costlab_kit.libraries import StandIn, Unavailable
-from costlab_kit.model import Error
+from costlab_kit.judging.calling import Undefinable
+from costlab_kit.judging.libraries import StandIn, Unavailable
+from costlab_kit.judging.model import Error
 
-from ..obstacles import SKIPPED
-from ..program import HANDOUT_LIBRARIES
+from ..statement import HANDOUT_LIBRARIES
+from .obstacles import SKIPPED
 
 ARITHMETIC = "add sub mul truediv floordiv mod pow matmul and or"
 OPERATIONS = "getitem setitem enter neg abs lt le gt ge"

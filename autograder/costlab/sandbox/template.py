@@ -13,19 +13,25 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from importlib import import_module
 
+from costlab_kit.judging.libraries import ALLOWED
+
 from . import confine, worker
 
 
-def main(at_exit: ExitStack, descriptor: str, confinement: str, *preload: str) -> None:
+def main(
+    at_exit: ExitStack, descriptor: str, confinement: str, preload: str, *further: str
+) -> None:
     control = socket.socket(fileno=int(descriptor))
-    for module in ("scipy", *preload):
-        import_module(module)
+    for module in ("scipy", *preload.split()):
+        if module.partition(".")[0] in {*ALLOWED, *further}:
+            with suppress(ImportError):  # it may be a function's name
+                import_module(module)
     try:
-        confine_child = confine.prepare(confinement, at_exit)
+        confine_child = confine.prepare(confinement, further, at_exit)
     except Exception as error:
         control.send(f"{type(error).__name__}: {error}".encode())
         return
-    worker.prepare()
+    worker.prepare(further)
     gc.freeze()  # or each child's collector would touch, and so copy, every page
     control.send(b"ready")
     running: set[int] = set()

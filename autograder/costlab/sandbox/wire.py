@@ -4,9 +4,30 @@ import io
 import pickle
 from typing import IO
 
+from msgspec import Struct
 from numpy import ndarray
 
+from costlab_kit.judging.model import Outcome
+
+from .namespace import Loaded
+
 LARGEST_REPLY = 16_000_000
+
+
+class Started(Struct, tag=True):
+    pid: int
+
+
+class Reached(Struct, tag=True):
+    statement: int
+
+
+class Ready(Struct, tag=True):
+    loaded: Loaded
+
+
+class Called(Struct, tag=True):
+    outcomes: list[Outcome]  # with their values packed
 
 
 def pickled(request: object) -> bytes:

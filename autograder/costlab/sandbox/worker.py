@@ -6,16 +6,16 @@ import pickle
 import random
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from types import ModuleType
 from typing import IO
 
 import msgspec
 import numpy as np
 
-from costlab_kit import calling
-from costlab_kit.libraries import ALLOWED
-from costlab_kit.watchdog import watchdog
+from costlab_kit.judging import calling, values
+from costlab_kit.judging.libraries import ALLOWED
+from costlab_kit.judging.watchdog import watchdog
 
 from . import wire
 from .namespace import Load, Namespace
@@ -26,19 +26,21 @@ KEPT_FOR_ANSWERS = 160 * 2**20  # bytes; importing all of SciPy takes 120 MB
 class NoOtherLibraries:
     """An import hook: NumPy and SciPy use some libraries if present, and confinement hides them."""
 
-    @staticmethod
-    def find_spec(name: str, path: object = None, target: object = None) -> None:
-        if path is None and name not in ALLOWED and not name.startswith("_"):
+    def __init__(self, further: Collection[str]) -> None:
+        self._allowed = ALLOWED.union(further)
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        if path is None and name not in self._allowed and not name.startswith("_"):
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
 
 
-def prepare() -> None:
+def prepare(further: Collection[str]) -> None:
     """Make every worker start alike, whatever the machine and whoever came before."""
     os.environ.clear()
     os.environ |= {"OPENBLAS_NUM_THREADS": "1", "PYTHONBREAKPOINT": "0"}
     time.sleep = lambda seconds: None  # a pause changes no result
     np.random.seed(0)
-    sys.meta_path.insert(0, NoOtherLibraries)
+    sys.meta_path.insert(0, NoOtherLibraries(further))
 
 
 def serve(requests: IO[bytes], replies: IO[bytes], confine: Callable[[], None]) -> None:
@@ -48,17 +50,20 @@ def serve(requests: IO[bytes], replies: IO[bytes], confine: Callable[[], None]) 
     random.seed(0)
     watchdog.start(use_signals=sys.platform == "linux")
     confine()
-    reply(os.getpid())
+    reply(wire.Started(os.getpid()))
     load: Load = pickle.loads(wire.receive(requests))
     sys.modules["__main__"] = main_module = ModuleType("__main__")
     namespace = Namespace(load, vars(main_module))
     # Scratch arrays must leave the answers room to run. These pages are never touched.
     with mmap.mmap(-1, KEPT_FOR_ANSWERS, access=mmap.ACCESS_COPY):
-        loaded = namespace.fill(announce=reply)
-    reply(loaded)
+        loaded = namespace.fill(announce=lambda number: reply(wire.Reached(number)))
+    reply(wire.Ready(loaded))
     while True:
         name, calls, patch = pickle.loads(wire.receive(requests))
-        reply(calling.run(namespace.names, name, calls, patch))
+        outcomes = calling.run(
+            namespace.names, name, calls, patch, load.libraries, keep=values.pack
+        )
+        reply(wire.Called(outcomes))
 
 
 def main() -> None:
@@ -67,7 +72,7 @@ def main() -> None:
     nothing = os.open(os.devnull, os.O_RDWR)
     os.dup2(nothing, 0)
     os.dup2(nothing, 1)
-    prepare()
+    prepare(sys.argv[1:])
     try:
         serve(requests, replies, confine=lambda: None)
     finally:

@@ -2,11 +2,9 @@
 
 import ast
 
-from .. import syntax, wording
-from ..model import Cause, Definition
+from ..judging import syntax, wording
+from ..judging.model import Cause, Definition
 from .evidence import Evidence
-
-LESSON_DATA = ("x_train", "y_train")
 
 
 def place(definition: Definition, node: ast.stmt | ast.expr) -> str:
@@ -18,11 +16,11 @@ def lesson_data(evidence: Evidence) -> Cause | None:
         return None  # other data wouldn't raise this, so something else is wrong first
     for definition in evidence.definitions.values():
         for name in syntax.outside_names(definition.node):
-            if name.id in LESSON_DATA:
+            if name.id in evidence.exercise.unrelated_data:
                 return Cause(
                     "uses-lesson-data",
-                    f"At {place(definition, name)}, `{name.id}` is always the lesson's seven "
-                    "examples, whatever was passed in. Use the function's own arguments.",
+                    f"At {place(definition, name)}, `{name.id}` is always the lesson's own "
+                    "data, whatever was passed in. Use the function's own arguments.",
                 )
     return None
 

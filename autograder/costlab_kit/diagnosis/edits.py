@@ -2,15 +2,14 @@
 
 import ast
 import builtins
-import copy
 from ast import unparse
 from collections.abc import Callable, Iterator
 from itertools import pairwise, permutations
 from typing import Any, NamedTuple
 
-from ..syntax import callee, names, outside_names, parameters, walk
+from ..judging.syntax import Changes, callee, changed, names, outside_names, parameters, walk
+from . import topics
 
-Changes = dict[Any, Any]  # from a node to its replacement: a node, statements, or source text
 LOOPS = (ast.For, ast.While)
 
 
@@ -22,12 +21,7 @@ class Edit(NamedTuple):
 
 
 Editor = Callable[[ast.AST, ast.stmt], Iterator[Edit]]  # takes a node and its whole function
-
-
-def _with(node: Any, **fields: Any) -> Any:
-    changed = copy.copy(node)
-    vars(changed).update(fields)
-    return changed
+Editors = dict[Editor, str]  # each with the topic to teach again, if its edits have one
 
 
 def _loops_in(block: ast.AST) -> Iterator[tuple[list[ast.stmt], ast.For | ast.While, list[Any]]]:
@@ -53,14 +47,14 @@ def indented_too_far(node: ast.AST, function: ast.stmt) -> Iterator[Edit]:
     for count in range(1, min(3, len(node.body))):
         yield Edit(
             node.body[-count],
-            {node: [_with(node, body=node.body[:-count]), *node.body[-count:]]},
+            {node: [changed(node, body=node.body[:-count]), *node.body[-count:]]},
             "step-inside-loop",
             "this happens on every pass of the loop, but should happen once, after it. Check "
             "its indentation.",
         )
         yield Edit(
             node.body[0],
-            {node: [*node.body[:count], _with(node, body=node.body[count:])]},
+            {node: [*node.body[:count], changed(node, body=node.body[count:])]},
             "reset-in-loop",
             "you start over on every pass of the loop, which throws away what the earlier "
             "passes found. That belongs before the loop.",
@@ -71,7 +65,7 @@ def _without(block: Any, statement: ast.stmt) -> Any:
     if not isinstance(block, (*LOOPS, ast.If)):
         return block
     kept = [_without(inner, statement) for inner in block.body if inner is not statement]
-    return _with(block, body=kept or [ast.Pass()])
+    return changed(block, body=kept or [ast.Pass()])
 
 
 def left_out_of_loop(node: ast.AST, function: ast.stmt) -> Iterator[Edit]:
@@ -81,7 +75,7 @@ def left_out_of_loop(node: ast.AST, function: ast.stmt) -> Iterator[Edit]:
             if len(moved) == count and not isinstance(moved[-1], ast.Return):
                 yield Edit(
                     moved[0],
-                    {loop: _with(loop, body=loop.body + moved)} | {line: [] for line in moved},
+                    {loop: changed(loop, body=loop.body + moved)} | {line: [] for line in moved},
                     "step-after-loop",
                     "this comes after the loop, so it happens once and only the last pass "
                     "counts. Check its indentation.",
@@ -92,7 +86,7 @@ def left_out_of_loop(node: ast.AST, function: ast.stmt) -> Iterator[Edit]:
                 resets = isinstance(setup[start].value, ast.Constant | ast.List)
                 yield Edit(
                     moved[0],
-                    {loop: _with(loop, body=moved + loop.body)},
+                    {loop: changed(loop, body=moved + loop.body)},
                     "not-reset" if resets else "stale-value",
                     "this starts from nothing only once, before the loop, so each pass carries "
                     "on from what the pass before left in it."
@@ -115,7 +109,7 @@ def overwritten_total(node: ast.AST, function: ast.stmt) -> Iterator[Edit]:
                 chosen[0],
                 {line: changes[line] for line in chosen},
                 "overwrites-total",
-                "each pass replaces the total instead of adding to it, so only the last example "
+                "each pass replaces the total instead of adding to it, so only the last pass "
                 "counts. `=` and `=+` replace; `+=` adds.",
             )
 
@@ -151,7 +145,7 @@ def lost_fraction(node: ast.AST, function: ast.stmt) -> Iterator[Edit]:
         if floors:
             yield Edit(
                 floors[0],
-                {floor: _with(floor, op=ast.Div()) for floor in floors},
+                {floor: changed(floor, op=ast.Div()) for floor in floors},
                 "floor-division",
                 "`//` divides and then drops the fraction, so that `1 // 4` is 0. Python has "
                 "another operator for ordinary division.",
@@ -170,7 +164,7 @@ def lost_fraction(node: ast.AST, function: ast.stmt) -> Iterator[Edit]:
         kept = [keyword for keyword in node.keywords if keyword.arg != "dtype"]
         yield Edit(
             node,
-            {node: _with(node, keywords=[*kept, ast.keyword("dtype", ast.Name("float"))])},
+            {node: changed(node, keywords=[*kept, ast.keyword("dtype", ast.Name("float"))])},
             "integer-array",
             "the array can't hold a float in full. One that is made from whole numbers holds "
             "integers, and cuts the fraction off whatever is stored in it. Make it an array of "
@@ -297,7 +291,7 @@ def special_case(node: ast.AST, function: ast.stmt) -> Iterator[Edit]:
             yield Edit(node, {node: branch}, "needless-shortcut", advice.format(unparse(node.test)))
     if isinstance(node, ast.BoolOp):
         for part in node.values:
-            rest = _with(node, values=[other for other in node.values if other is not part])
+            rest = changed(node, values=[other for other in node.values if other is not part])
             yield Edit(part, {node: rest}, "needless-condition", advice.format(unparse(part)))
 
 
@@ -351,7 +345,7 @@ def identity_test(node: ast.AST, function: ast.stmt) -> Iterator[Edit]:
         case ast.Compare(ops=[ast.Is() | ast.IsNot() as test]):
             yield Edit(
                 node,
-                {node: _with(node, ops=[ast.Eq() if isinstance(test, ast.Is) else ast.NotEq()])},
+                {node: changed(node, ops=[ast.Eq() if isinstance(test, ast.Is) else ast.NotEq()])},
                 "is-for-equals",
                 "`is` asks whether two things are one and the same object, which equal numbers "
                 "need not be. Compare numbers with `==` or `!=`.",
@@ -382,7 +376,7 @@ def wrong_call(node: ast.AST, function: ast.stmt) -> Iterator[Edit]:
         for order in list(permutations(node.args))[1:]:
             yield Edit(
                 node,
-                {node: _with(node, args=list(order))},
+                {node: changed(node, args=list(order))},
                 "argument-order",
                 f"the arguments of `{callee(node)}` are in the wrong order. Python matches them "
                 "by position, whatever they are called.",
@@ -407,7 +401,7 @@ def wrong_axis(node: ast.AST, function: ast.stmt) -> Iterator[Edit]:
                 {node.value: axis},
                 "wrong-axis",
                 f"`{unparse(node)}` combines values in the wrong direction. The axis that you "
-                "name is the one that disappears: print the shape, and find the examples' axis.",
+                "name is the one that disappears: print the shape, and find the one to combine.",
             )
 
 
@@ -432,7 +426,7 @@ def wrong_operator(node: ast.AST, function: ast.stmt) -> Iterator[Edit]:
         for other in others:
             yield Edit(
                 node,
-                {node: _with(node, op=other())},
+                {node: changed(node, op=other())},
                 "wrong-operator",
                 f"a `{symbol}` is not the operation that the formula has there.",
             )
@@ -440,7 +434,7 @@ def wrong_operator(node: ast.AST, function: ast.stmt) -> Iterator[Edit]:
         for comparison in COMPARISONS:
             yield Edit(
                 node,
-                {node: _with(node, ops=[comparison(), *node.ops[1:]])},
+                {node: changed(node, ops=[comparison(), *node.ops[1:]])},
                 "wrong-comparison",
                 "the comparison points the wrong way, or treats equal values wrongly.",
             )
@@ -461,9 +455,9 @@ def missing_brackets(node: ast.AST, function: ast.stmt) -> Iterator[Edit]:
         return
     regrouped = []
     if isinstance(left := node.left, ast.BinOp):
-        regrouped.append(_with(left, right=_with(node, left=left.right)))
+        regrouped.append(changed(left, right=changed(node, left=left.right)))
     if isinstance(right := node.right, ast.BinOp):
-        regrouped.append(_with(right, left=_with(node, right=right.left)))
+        regrouped.append(changed(right, left=changed(node, right=right.left)))
     for grouping in regrouped:
         yield Edit(
             node,
@@ -512,26 +506,28 @@ def steps_out_of_order(node: ast.AST, function: ast.stmt) -> Iterator[Edit]:
         )
 
 
-FAMILIAR: list[Editor] = [
-    discarded_result,
-    lost_fraction,
-    wrong_range,
-    shared_object,
-    overwritten_total,
-    indented_too_far,
-    left_out_of_loop,
-    wrong_start,
-    outside_variable,
-]
+FAMILIAR: Editors = {
+    discarded_result: topics.STORING,
+    lost_fraction: topics.DIGITS,
+    wrong_range: topics.COUNTING,
+    shared_object: topics.STORING,
+    overwritten_total: topics.INDENTATION,
+    indented_too_far: topics.INDENTATION,
+    left_out_of_loop: topics.INDENTATION,
+    wrong_start: "",
+    outside_variable: topics.ARGUMENTS,
+}
 # For a function that is right on most cases.
-SPECIAL: list[Editor] = [identity_test, falsy_zero, fixed_limit, needless_shortcut, special_case]
-GENERAL: list[Editor] = [
-    needless_shortcut,
-    wrong_call,
-    wrong_axis,
-    wrong_operator,
-    missing_brackets,
-    steps_out_of_order,
-    wrong_sign,
-    wrong_name,
-]
+SPECIAL: Editors = dict.fromkeys(
+    [identity_test, falsy_zero, fixed_limit, needless_shortcut, special_case], ""
+)
+GENERAL: Editors = {
+    needless_shortcut: "",
+    wrong_call: "",
+    wrong_axis: topics.SHAPES,
+    wrong_operator: "",
+    missing_brackets: topics.FORMULAS,
+    steps_out_of_order: "",
+    wrong_sign: "",
+    wrong_name: "",
+}

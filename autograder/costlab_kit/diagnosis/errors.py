@@ -4,8 +4,9 @@ import ast
 import re
 from difflib import get_close_matches
 
-from .. import syntax
-from ..model import Cause, Error, Outcome
+from ..judging import syntax
+from ..judging.model import Cause, Error, Outcome
+from . import topics
 from .clues import place
 from .evidence import Evidence
 
@@ -15,94 +16,116 @@ CERTAIN = [
     (
         r"^Unavailable: (\w*)",
         "other-library",
-        "`{0}` can't be used in an answer. Answers may use only the standard library, NumPy and "
-        "SciPy, and no other file, so that they run the same everywhere.",
+        topics.NAMES,
+        "`{0}` can't be used in an answer. Answers may use only the standard library, "
+        "{libraries}, and no other file, so that they run the same everywhere.",
     ),
     (
         r"^NotImplementedError",
         "leftover-raise",
+        topics.RETURNING,
         "That line is the placeholder from the stub. Delete it, and `return` your result.",
     ),
     (
         r"^EOFError",
         "asks-for-input",
+        "",
         "Nobody is there to answer `input()`. The values arrive as the function's arguments.",
     ),
-    (r"^SystemExit", "exits", "`exit()` ends the whole program. A function ends with `return`."),
+    (
+        r"^SystemExit",
+        "exits",
+        "",
+        "`exit()` ends the whole program. A function ends with `return`.",
+    ),
     (
         r"^RecursionError",
         "endless-recursion",
+        "",
         "The function keeps calling itself and never gets to an end. Did you mean to call "
         "another function, or does one of yours hide another of the same name?",
     ),
     (
         r"^SyntaxError: .* @ .*\|.*\|",
         "bars-for-abs",
+        topics.FORMULAS,
         "Python doesn't read |...| as an absolute value. It has a built-in function for that.",
     ),
     (
         r"^SyntaxError: (?:invalid \w+ literal|.* @ .*(?:\b\d+ +(?!if|for|or|and)[a-z]|\) ?\w+$))",
         "implicit-multiplication",
+        topics.FORMULAS,
         "Python never multiplies things just because they stand side by side, as maths does "
         "with 2m. Each product needs a `*`.",
     ),
     (
         r"^SyntaxError: invalid character '\ufffd'",
         "file-encoding",
+        "",
         "That line has a letter that was saved in an old encoding. Save the file as UTF-8.",
     ),
     (
         r"^SyntaxError: invalid (?:non-printable )?character (\S+)",
         "pasted-symbol",
+        topics.FORMULAS,
         "The character {0} is not Python; it usually comes from copying a formula. Type the line "
         "again with the keyboard's own symbols.",
     ),
     (
         r"^SyntaxError: (?:'.' was never closed|unmatched|closing parenthesis)",
         "unbalanced-brackets",
+        topics.SYNTAX,
         "The brackets don't pair up. Each opening bracket needs its closing one.",
     ),
     (
         r"^SyntaxError: expected ':'",
         "missing-colon",
+        topics.SYNTAX,
         "A line that starts with `def`, `for`, `while`, `if` or `else` has to end with a colon.",
     ),
     (
         r"^SyntaxError: .*(?:Maybe you meant '=='|cannot assign to)",
         "misplaced-equals",
+        topics.SYNTAX,
         "`=` stores a value in the one name on its left. To compare two values, use `==`.",
     ),
     (
         r"^(?:IndentationError|TabError): (.*?) @",
         "indentation",
+        topics.INDENTATION,
         "The indentation is off ({0}). Lines in one block start in the same column, four spaces "
         "further in than the line that opens the block.",
     ),
     (
         r"^SyntaxError: 'return' outside",
         "indentation",
+        topics.INDENTATION,
         "That `return` is not inside the function. Every line of a function is indented by four "
         "spaces under its `def`.",
     ),
     (
         r"^SyntaxError: (.*?) @",
         "syntax-error",
+        topics.SYNTAX,
         "Python can't read that line ({0}). Look for a missing operator, comma or bracket, there "
         "or on the line before.",
     ),
     (
         r"^TypeError: .*(?:bitwise_xor|for \^)",
         "caret-for-power",
+        topics.FORMULAS,
         "In Python `^` doesn't raise to a power; `**` does.",
     ),
     (
         r"^TypeError: .*(?:bitwise_or|for \|)",
         "bars-for-abs",
+        topics.FORMULAS,
         "Python doesn't read |...| as an absolute value. It has a built-in function for that.",
     ),
     (
         r"^TypeError: '(?:numpy\.)?(?:float|int|ndarray|tuple|list)\d*' object is not callable",
         "calls-a-value",
+        topics.FORMULAS,
         "A number or array is followed by round brackets, so Python tries to call it like a "
         "function. To multiply, write `*`; to pick an element, use square brackets; and don't "
         "give a variable a function's name, such as `sum`.",
@@ -110,17 +133,20 @@ CERTAIN = [
     (
         r"^TypeError: (?:(?:math\.)?f?abs\(\) takes exactly one|return arrays must be)",
         "comma-for-minus",
+        topics.FORMULAS,
         "The absolute value is taken of one number, and you pass two, separated by a comma. "
         "Work out their difference first.",
     ),
     (
         r"^(?:ModuleNotFound|Import)Error: (.*?)(?: \(.*)? @",
         "bad-import",
+        topics.NAMES,
         "That import doesn't exist ({0}). Check its spelling and which module it is in.",
     ),
     (
         r"^AttributeError: module '([\w.]+)' has no attribute '(\w+)'",
         "no-such-function",
+        topics.NAMES,
         "`{0}` has nothing called `{1}`. Check the spelling, and which module it is in.",
     ),
 ]
@@ -129,38 +155,45 @@ LIKELY = [
     (
         r"^UnboundLocalError: .*?'(\w+)'.* @ .*\b\1\(",
         "hides-function",
+        topics.ARGUMENTS,
         "You use `{0}` both for a function and for a variable. Inside your function the name then "
         "means only the variable. Call the variable something else.",
     ),
     (
         r"^UnboundLocalError: .*?'(\w+)'",
         "unset-variable",
+        topics.NAMES,
         "`{0}` has no value yet on that line. It is set only later, or in a loop or `if` that "
         "didn't run{where}. Give it a starting value inside the function.",
     ),
     (
-        r"^IndexError: (?:index \S+ is out of bounds|list .*index out of range)",
+        r"^IndexError: (?:index \S+ is out of bounds|list .*index out of range"
+        r"|(?:string|tuple) index out of range @ (?!.*shape))",
         "index-out-of-range",
+        topics.COUNTING,
         "The index runs past the end{where}. Positions go from 0 to one less than the length, "
         "so check your `range`, and that it is sized from the array you index.",
     ),
     (
         r"^IndexError: (?:only integers|arrays used as indices)|^TypeError: list indices must",
         "value-as-index",
+        topics.COUNTING,
         "A value is used as a position. `for item in array` gives the values themselves; "
         "`range` or `enumerate` gives positions.",
     ),
     (
         r"^IndexError: (?:too many indices|tuple index out of range)|^AxisError",
         "too-many-axes",
-        "The array has fewer dimensions than that line assumes. The arguments are flat arrays, "
-        "with one index each.",
+        topics.SHAPES,
+        "The array has fewer dimensions than that line assumes. Print its `.shape`: it takes one "
+        "index for each number there.",
     ),
     (
         r"^IndexError: invalid index to scalar|^TypeError: (?:'[\w.]*(?:float|int)\d*' object "
         r"(?:is not (?:subscriptable|iterable)|does not support item)|object of type '[\w.]*"
         r"(?:float|int)\d*' has no len|cannot unpack non-iterable (?!NoneType))",
         "number-as-array",
+        topics.SHAPES,
         "That line treats a single number as if it were an array, by indexing it, looping over "
         "it, summing or unpacking it. Check which of your names hold one number and which hold "
         "many; a loop over a count needs `range`.",
@@ -169,95 +202,99 @@ LIKELY = [
         r"^ValueError: (?:The truth value of an array|setting an array element with a seq)"
         r"|^TypeError: only (?:length-1|size-1|0-dimensional) arrays",
         "array-as-number",
+        topics.SHAPES,
         "A whole array arrives where one number is needed. `if`, `max`, `float` and the `math` "
-        "functions take one number at a time: loop over the examples, or use NumPy's functions.",
+        "functions take one number at a time: loop over the values, or use NumPy's functions.",
     ),
     (
         r"^TypeError: (?:.*cannot be interpreted as an integer|only integer scalar arrays)",
         "not-a-count",
+        topics.SHAPES,
         "A whole number is needed there, such as the length of an array, but it gets an array, "
         "a shape or a fraction.",
     ),
     (
         r"^TypeError: Cannot interpret '\d+' as a data type",
         "shape-needs-brackets",
+        topics.SHAPES,
         "A shape with two sizes is one argument, so it needs its own pair of round brackets.",
     ),
     (
         r"^ValueError: (?:operands could not be|could not) broadcast|^ValueError: (?:shapes "
         r".* not aligned|matmul|all the input array|cannot reshape)",
         "mismatched-lengths",
+        topics.SHAPES,
         "That line combines arrays whose sizes don't match. Arithmetic pairs them element by "
         "element, so print their shapes and see which one doesn't belong or needs a loop.",
     ),
     (
-        r"^ValueError: Invalid input for linprog: (.*?) @",
-        "linprog-shapes",
-        "The pieces handed to `linprog` don't fit together. Pass each by its name. `c`, `bounds` "
-        "and every row of `A_ub` need an entry for each unknown, and `b_ub` one for each row.",
-    ),
-    (
-        r"^TypeError: .*NoneType.* @ .*\.x\b",
-        "no-solution",
-        "The solver found no solution{where}, so its `.x` is `None`. Either your rules contradict "
-        "each other, or the sum can fall for ever. Print your rows; check signs and columns.",
-    ),
-    (
-        r"^KeyError: (?:\d+|slice)",
-        "indexes-a-record",
-        "That line picks by position from something that holds its parts by name, such as a "
-        "dictionary or a solver's result. A solver's unknowns are in its result's `.x`.",
+        r"^KeyError: (.*?) @",
+        "missing-key",
+        "",
+        "That line looks up {0}, which is not among the keys{where}. A key has to be stored "
+        "before it is read: test with `in`, or give `.get` a default.",
     ),
     (
         r"^ValueError: (?:too many|not enough) values to unpack",
         "unpacking",
+        topics.SHAPES,
         "The names on the left don't match the number of values on the right. To walk through "
         "two arrays together use `zip`; to take part of an array, slice it.",
     ),
     (
         r"^ZeroDivisionError",
         "division-by-zero",
+        "",
         "That line divides by zero{where}. Check what the divisor is for this call.",
     ),
     (
         r"^(?:TypeError|AttributeError): .*NoneType",
         "uses-none",
+        "",
         "A value on that line is `None`{where}. That comes from a function with no `return`, "
-        "from `.append`, from a starting value that was never replaced, or from a solver that "
-        "found no solution.",
+        "from `.append` or `.sort`, or from a starting value that was never replaced.",
     ),
     (
-        r"^TypeError: (?:.*(?:'|\")list(?:'|\")|can't multiply sequence|can only concatenate)",
+        r"^TypeError: (?:(?:unsupported|bad) operand.*'(?:list|tuple)'|'.' not supported .*'list'"
+        r"|.*(?:real number|a number), not 'list'|can't multiply sequence"
+        r"|can only concatenate [lt])",
         "list-arithmetic",
-        "A list or tuple doesn't do arithmetic element by element. Make it a NumPy array first.",
+        topics.SHAPES,
+        "A list or tuple doesn't do arithmetic element by element, as a NumPy array does: `+` "
+        "only joins it to another of its own kind.",
     ),
     (
         r"^TypeError: .*'(?:builtin_function_or_method|function|method)'",
         "function-not-called",
+        topics.NAMES,
         "A function's name is used as if it were a value. To get its result, follow it with "
         "its arguments in round brackets.",
     ),
     (
         r"^TypeError: ([\w.]+)\(\) (?:missing \d|takes|got )",
         "wrong-arguments",
+        topics.NAMES,
         "The call of `{0}` doesn't pass the arguments that it takes. Compare it with that "
         "function's `def` line or its help.",
     ),
     (
         r"^AttributeError: '([\w.]+)' object has no attribute '(\w+)'",
         "no-such-attribute",
-        "A `{0}` has no `.{1}`. Lists, arrays and plain numbers each have their own methods; "
-        "check which of them you have on that line.",
+        topics.SHAPES,
+        "A `{0}` has no `.{1}`. Each kind of value has methods of its own; check which kind "
+        "you have on that line.",
     ),
     (
         r"^UFuncTypeError: Cannot cast|^_?UFuncOutputCastingError",
         "integer-array",
+        topics.DIGITS,
         "The array was made from whole numbers, so it can't hold fractions. Make it an array "
         "of floats.",
     ),
     (
         r"^AssertionError|^\w+: .* @ raise ",
         "rejects-valid-input",
+        "",
         "Your own check rejects the arguments{where}, but they are valid.",
     ),
 ]
@@ -282,10 +319,15 @@ def fatal(evidence: Evidence, outcome: Outcome) -> Cause:
             "endless-loop",
             f"The loop at {loops[0]}, seems never to end. Something in it has to change until "
             "its condition is false.",
+            topics.ENDING,
         )
     if kind == "MemoryError":
-        return Cause("too-much-memory", "Look for a list that keeps growing, or a huge array.")
-    return Cause("too-slow", "Look for a loop that never ends, or a line that waits.")
+        return Cause(
+            "too-much-memory", "Look for a list that keeps growing, or a huge array.", topics.ENDING
+        )
+    return Cause(
+        "too-slow", "Look for a loop that never ends, or a line that waits.", topics.ENDING
+    )
 
 
 def certain(evidence: Evidence) -> Cause | None:
@@ -293,35 +335,47 @@ def certain(evidence: Evidence) -> Cause | None:
     if error is None:
         return None
     if error.kind == "NameError":
-        return _unknown_name(evidence, error)
+        name = error.text.partition("'")[2].partition("'")[0]
+        return _unknown_name(evidence, error, name) if evidence.may_quote(name) else None
     if error.kind == "TypeError" and not error.line_number and "argument" in error.text:
         return Cause(
             "wrong-parameters",
-            f"The function has to take {len(exercise.parameters)} arguments, in this order: "
+            f"The function has to take these arguments, in this order: "
             f"{', '.join(exercise.parameters)}. Keep its first line as the stub had it, and "
             "don't reuse its name.",
+            topics.NAMES,
         )
     return _look_up(CERTAIN, evidence, error)
 
 
 def likely(evidence: Evidence) -> Cause | None:
+    """The patterns of the exercise's author go before our own."""
+    symptoms = evidence.exercise.symptoms
+    authors = [(one.error, one.label, one.reteach, one.advice) for one in symptoms if one.error]
     error = evidence.wrong[0][1].error
-    return _look_up(LIKELY, evidence, error) if error else None
+    return _look_up(authors + LIKELY, evidence, error) if error else None
 
 
-def _look_up(table: list[tuple[str, str, str]], evidence: Evidence, error: Error) -> Cause | None:
-    kind = evidence.wrong[0][0].kind
-    sometimes = kind and len(evidence.wrong) < len(evidence.pairs)
-    where = f" in this call, where {kind}" if sometimes else ""
+def _look_up(
+    table: list[tuple[str, str, str, str]], evidence: Evidence, error: Error
+) -> Cause | None:
+    unusual = evidence.wrong[0][0].where
+    sometimes = unusual and len(evidence.wrong) < len(evidence.pairs)
+    where = f" in this call, where {unusual}" if sometimes else ""
+    *most, last = "NumPy", "SciPy", *evidence.exercise.libraries
+    libraries = f"{', '.join(most)} and {last}"
     code = error.line.partition("#")[0].strip()
-    for pattern, label, advice in table:
-        if found := re.search(pattern, f"{error.kind}: {error.text} @ {code}", re.DOTALL):
-            return Cause(label, advice.format(*found.groups(), where=where))
+    for pattern, label, topic, advice in table:
+        found = re.search(pattern, f"{error.kind}: {error.text} @ {code}", re.DOTALL)
+        if found and all(map(evidence.may_quote, found.groups(""))):
+            fills = {f"{{{at}}}": group for at, group in enumerate(found.groups(""))}
+            fills |= {"{where}": where, "{libraries}": libraries}
+            words = (fills.get(part, part) for part in re.split(r"(\{\w+\})", advice))
+            return Cause(label, "".join(words), topic)
     return None
 
 
-def _unknown_name(evidence: Evidence, error: Error) -> Cause:
-    name = error.text.partition("'")[2].partition("'")[0]
+def _unknown_name(evidence: Evidence, error: Error, name: str) -> Cause:
     own: set[str] = set()
     for definition in evidence.definitions.values():
         own |= {*syntax.parameters(definition.node)}
@@ -333,6 +387,7 @@ def _unknown_name(evidence: Evidence, error: Error) -> Cause:
                 "implicit-multiplication",
                 f"Python reads `{name}` as one name, which doesn't exist. Unlike maths, it "
                 f"needs a `*` to multiply `{name[:cut]}` by `{name[cut:]}`.",
+                topics.FORMULAS,
             )
     if f"{name}." in error.line:
         advice = "If it is a module, import it first."
@@ -344,4 +399,4 @@ def _unknown_name(evidence: Evidence, error: Error) -> Cause:
         advice = "A function has to be defined or imported first, and NumPy's need `np.` in front."
     else:
         advice = "A symbol from the formula needs a value before it is used, like any variable."
-    return Cause("undefined-name", f"Nothing is called `{name}` there. {advice}")
+    return Cause("undefined-name", f"Nothing is called `{name}` there. {advice}", topics.NAMES)

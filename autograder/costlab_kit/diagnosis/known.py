@@ -1,11 +1,15 @@
 """Recognise the mistakes that an exercise's author foresaw."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
-from ..model import Cause, Fingerprint
+from ..judging.comparing import difference
+from ..judging.model import Case, Cause, Fingerprint, Outcome, Pair, Symptom, holds
+from ..judging.values import fresh
 from .evidence import Evidence
-from .probes import common_factor
+from .probes import common_factor, flipped
 
 STORED_PRECISION = 1e-7
 
@@ -24,62 +28,90 @@ def _misfit(evidence: Evidence, known: Fingerprint) -> float:
     """How many cases gave no result to compare; infinite if any result contradicts the mistake."""
     silent = confirmed = 0
     for i, (case, got) in enumerate(evidence.pairs):
-        expected = known.wrong.get(i)
-        if i in known.wrong and expected is None:
+        if (expected := known.on(i)) is None:
             continue
         if got.error or not all(map(math.isfinite, got.numbers)):
             if got is evidence.wrong[0][1]:
                 return math.inf  # the failure on show would be left unexplained
             silent += 1
-        elif expected is None:
+        elif expected is case.want:
             if not evidence.exercise.right(case, got):
                 return math.inf
-        elif case.same(got, expected, STORED_PRECISION):
+        elif _matches(case, got, expected):
             confirmed += 1
         else:
             return math.inf
     return silent if confirmed else math.inf
 
 
+def _matches(case: Case, got: Outcome, expected: Outcome) -> bool:
+    close = partial(case.close, rtol=max(case.rtol, STORED_PRECISION))
+    # A mistake's numbers may be in another kind of sequence, or be whole by chance.
+    want = expected.array if expected.shape and case.want.shape else expected.value
+    return got.has_value and not difference(got.value, want, close)
+
+
 def scaled_fingerprint(evidence: Evidence) -> Cause | None:
     """A known mistake together with a wrong divisor."""
-    if len(evidence.comparable) < len(evidence.pairs) or evidence.exercise.rule:
+    if len(evidence.comparable) < len(evidence.pairs) or evidence.exercise.accept:
         return None
     if evidence.mostly_right:  # the mistake and the divisor would be undoing each other
         return None
     for known in evidence.exercise.fingerprints:
-        pairs = [
-            (replace(case, want=want), got)
-            for i, (case, got) in enumerate(evidence.pairs)
-            if (want := known.wrong.get(i, case.want)) and want.shape == got.shape
-        ]
-        if len(pairs) * 2 > len(evidence.pairs) and (factor := common_factor(pairs)):
-            return Cause(
-                known.cause.label,
-                f"{known.cause.advice} On top of that, the result is {factor}: check what you "
-                "divide by.",
-            )
+        if factor := common_factor(evidence.exercise, _set_against(known, evidence)):
+            advice = f"On top of that, the result is {factor}: check what you divide by."
+            if len([*_set_against(known, evidence)]) * 2 > len(evidence.pairs):
+                return known.cause._replace(advice=f"{known.cause.advice} {advice}")
     return None
+
+
+def _set_against(known: Fingerprint, evidence: Evidence) -> Iterator[Pair]:
+    """The results, with the mistake's in place of the right ones. Each takes a call to work out."""
+    for i, (case, got) in enumerate(evidence.pairs):
+        if (want := known.on(i)) and want.shape == got.shape:
+            yield replace(case, gives=want.value), got
 
 
 def swapped_fingerprint(evidence: Evidence) -> Cause | None:
     """A known mistake together with a pair in the other order."""
-    flipped = [replace(got, numbers=got.numbers[::-1]) for got in evidence.outcomes]
-    other = replace(evidence, outcomes=flipped)
-    parts = evidence.exercise.parts
-    if parts and other.wrong and (cause := fingerprint(other) or symptom(other)):
-        return Cause(cause.label, f"{cause.advice} Also, `{parts[0]}` has to come first.")
+    if len(parts := evidence.exercise.parts) != 2:
+        return None
+    other = replace(evidence, outcomes=list(map(flipped, evidence.outcomes)))
+    if other.wrong and (cause := fingerprint(other) or symptom_in_results(other)):
+        return cause._replace(advice=f"{cause.advice} Also, `{parts[0]}` has to come first.")
     return None
 
 
-def symptom(evidence: Evidence) -> Cause | None:
-    rule = evidence.exercise.rule
-    wrong = [(case, got) for case, got in evidence.wrong if got.shape == case.want.shape]
-    if not rule or len(wrong) < 2 or wrong[0][1] is not evidence.wrong[0][1]:
+def symptom_in_results(evidence: Evidence) -> Cause | None:
+    wrong = [(c, got) for c, got in evidence.wrong if got.has_value and _is_like(c.want, got)]
+    if len(wrong) < 2 or wrong[0][1] is not evidence.wrong[0][1]:
         return None
     # A coincidence can hide a symptom, so those cases are left out if nothing explains them all.
-    for cases in wrong, [wrong[0], *(pair for pair in wrong[1:] if not pair[0].kind)]:
-        for candidate in rule.symptoms:
-            if cases[1:] and all(candidate.shows(case, got.numbers) for case, got in cases):
-                return candidate.cause
+    for pairs in wrong, [wrong[0], *(pair for pair in wrong[1:] if not pair[0].where)]:
+        for one in evidence.exercise.symptoms:
+            if one.result and pairs[1:] and all(holds(one.result, got, c) for c, got in pairs):
+                return one.cause
     return None
+
+
+def _is_like(want: Outcome, got: Outcome) -> bool:
+    return type(want.value) is not tuple or want.shape == got.shape
+
+
+def symptom_in_inputs(evidence: Evidence) -> Cause | None:
+    """The one property of the arguments that goes with failing."""
+    found, failures = [], {case for case, _ in evidence.wrong}
+    if len(failures) == len(evidence.pairs):
+        return None
+    for one in evidence.exercise.symptoms:
+        having = {case for case in evidence.exercise.cases if _has(one, case)}
+        if len(failures) >= 0.6 * len(having) and failures <= having:
+            found.append((len(having), one.cause))
+    exact = [cause for having, cause in found if having == len(failures)]
+    rare = [cause for having, cause in found if having * 2 < len(evidence.pairs)]
+    causes = exact or rare
+    return causes[0] if len(causes) == 1 else None
+
+
+def _has(symptom: Symptom, case: Case) -> bool:
+    return bool(symptom.inputs and symptom.inputs(*fresh(case.args)))

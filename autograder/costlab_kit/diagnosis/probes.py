@@ -1,32 +1,35 @@
 """Look for a pattern in how the numbers differ from the right ones."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
-import numpy as np
-
-from ..model import Args, Case, Cause, Pair
-from ..verdict import rounding_places
+from ..judging.model import Case, Cause, Exercise, Outcome, Pair
+from ..judging.values import is_sequence, pack
+from ..judging.verdict import rounding_places
 from .evidence import Evidence
 
-FACTORS: dict[str, Callable[[int], float]] = {
-    "of the opposite sign": lambda m: -1,
-    "twice what it should be": lambda m: 2,
-    "half what it should be": lambda m: 0.5,
-    "m times too large, m being the number of examples": lambda m: m,
-    "m times too small, m being the number of examples": lambda m: 1 / m,
-    "2m times too large, m being the number of examples": lambda m: 2 * m,
-    "2m times too small, m being the number of examples": lambda m: 0.5 / m,
-    "m/2 times what it should be, m being the number of examples": lambda m: m / 2,
-    "2/m times what it should be, m being the number of examples": lambda m: 2 / m,
+FACTORS = {
+    "of the opposite sign": -1,
+    "twice what it should be": 2,
+    "half what it should be": 0.5,
+    "100 times too large, like a percentage": 100,
+}
+# Of m, the length of an argument.
+LENGTH_FACTORS: dict[str, Callable[[int], float]] = {
+    "m times too large": lambda m: m,
+    "m times too small": lambda m: 1 / m,
+    "2m times too large": lambda m: 2 * m,
+    "2m times too small": lambda m: 0.5 / m,
+    "m/2 times what it should be": lambda m: m / 2,
+    "2/m times what it should be": lambda m: 2 / m,
     "m² times too large, as if multiplied by m instead of divided": lambda m: m * m,
-    "100 times too large, like a percentage": lambda m: 100,
 }
 EVERY_PART = slice(None)
 
 
 def _numbers(
-    pairs: Sequence[Pair], part: slice = EVERY_PART
+    pairs: Iterable[Pair], part: slice = EVERY_PART
 ) -> Iterator[tuple[Case, float, float]]:
     for case, outcome in pairs:
         for got, want in zip(outcome.numbers[part], case.want.numbers[part], strict=True):
@@ -35,27 +38,33 @@ def _numbers(
 
 def _mostly_comparable(evidence: Evidence) -> list[Pair]:
     """The comparable cases, if they include the failure on show and are enough to go by."""
-    case, got = evidence.wrong[0]
-    enough = got.shape == case.want.shape and len(evidence.comparable) * 2 > len(evidence.pairs)
-    return evidence.comparable if enough else []
+    pairs = evidence.comparable
+    is_among = any(got is evidence.wrong[0][1] for _, got in pairs)
+    return pairs if is_among and len(pairs) * 2 > len(evidence.pairs) else []
 
 
 def constant(evidence: Evidence) -> Cause | None:
     first, *others = evidence.outcomes
-    if not first.numbers or first.other or any(got.numbers != first.numbers for got in others):
+    if len(others) < 2 or first.value is None or not all(got.has_value for got in others):
+        return None
+    if first.shape is not None and evidence.calculates:
+        is_constant = first.numbers and all(got.numbers == first.numbers for got in others)
+    else:
+        is_constant = all(pack(got.value) == pack(first.value) for got in others)
+    if not is_constant:
         return None
     return Cause(
         "constant-result",
         "Every call gives this same result, whatever the arguments are. The result has to be "
-        "worked out from the arguments: a number typed in fits one example only.",
+        "worked out from the arguments: a value typed in fits one example only.",
     )
 
 
 def not_finite(evidence: Evidence) -> Cause | None:
     case, got = evidence.wrong[0]
-    if all(map(math.isfinite, got.numbers)):
+    if all(map(math.isfinite, got.numbers)) or not all(map(math.isfinite, case.want.numbers)):
         return None
-    where = f" In this call {case.kind}." if case.kind else ""
+    where = f" In this call {case.where}." if case.where else ""
     return Cause(
         "not-finite",
         "`nan` and `inf` come from dividing by zero, from the root of a negative number, or from "
@@ -65,7 +74,7 @@ def not_finite(evidence: Evidence) -> Cause | None:
 
 def rounded(evidence: Evidence) -> Cause | None:
     pairs = _mostly_comparable(evidence)
-    places = rounding_places(pairs)
+    places = rounding_places(pairs if evidence.calculates else evidence.pairs)
     if places is not None:
         to = f"{places} decimal place{'s' * (places > 1)}" if places else "a whole number"
         return Cause(
@@ -73,9 +82,13 @@ def rounded(evidence: Evidence) -> Cause | None:
             f"That is the right result, rounded to {to}. Return it unrounded; round only what "
             "you print.",
         )
-    if pairs and all(
-        got % 1 == 0 and (abs(got - want) <= 1 or abs(want) > 1e9)
-        for _, got, want in _numbers(pairs)
+    if (
+        evidence.calculates
+        and pairs
+        and all(
+            got % 1 == 0 and (abs(got - want) <= 1 or abs(want) > 1e9)
+            for _, got, want in _numbers(pairs)
+        )
     ):
         return Cause(
             "truncated",
@@ -85,53 +98,80 @@ def rounded(evidence: Evidence) -> Cause | None:
     return None
 
 
-def rearranged(evidence: Evidence) -> Cause | None:
-    pairs, parts = _mostly_comparable(evidence), evidence.exercise.parts
-    if not pairs:
+def flipped(got: Outcome) -> Outcome:
+    return replace(got, value=got.value[::-1]) if is_sequence(got.value) else got
+
+
+def swapped(evidence: Evidence) -> Cause | None:
+    exercise, shown = evidence.exercise, evidence.wrong[0][0]
+    pairs = _mostly_comparable(evidence) or evidence.pairs
+    if type(shown.gives) is not tuple or len(shown.gives) != 2:
         return None
-    if parts:
-        flipped = [(c, type(got)(got.shape, got.numbers[::-1])) for c, got in pairs]
-        if all(evidence.exercise.right(*pair) for pair in flipped):
-            return Cause(
-                "swapped-results",
-                f"Both numbers are right, but in the other order: `{parts[0]}` comes first, "
-                f"then `{parts[1]}`.",
-            )
-    elif all(
-        case.close(a, b)
-        for case, got in pairs
-        for a, b in zip(sorted(got.numbers), sorted(case.want.numbers), strict=True)
+    if not all(exercise.right(case, flipped(got)) for case, got in pairs):
+        return None
+    order = ": `{}` comes first, then `{}`".format(*exercise.parts) if exercise.parts else ""
+    return Cause("swapped-results", f"Both parts are right, but in the other order{order}.")
+
+
+def rearranged(evidence: Evidence) -> Cause | None:
+    pairs = _mostly_comparable(evidence)
+    if (
+        pairs
+        and not evidence.exercise.parts
+        and evidence.wrong[0][1].shape
+        and all(
+            case.close(a, b)
+            for case, got in pairs
+            for a, b in zip(sorted(got.numbers), sorted(case.want.numbers), strict=True)
+        )
     ):
+        grid = " Check which loop is the outer one." * (len(pairs[0][1].shape or ()) > 1)
         return Cause(
-            "wrong-order",
-            "The right numbers are all there, but in the wrong places. Keep them in the order "
-            "of the arguments, and check which loop is the outer one.",
+            "wrong-order", f"The right numbers are all there, but in the wrong places.{grid}"
         )
     return None
 
 
-def common_factor(pairs: Sequence[Pair], part: slice = EVERY_PART) -> str | None:
-    for words, factor in FACTORS.items():
-        if all(
-            case.close(got / factor(np.size(case.args[0])), want, 1e-7)
-            for case, got, want in _numbers(pairs, part)
-        ):
-            return words
-    return None
+def common_factor(
+    exercise: Exercise, pairs: Iterable[Pair], part: slice = EVERY_PART
+) -> str | None:
+    """What every result has been multiplied by, in words. It stops as soon as nothing fits."""
+    fitting: list[str] | None = None
+    for case, got, want in _numbers(pairs, part):
+        factors = _factors(exercise, case)
+        fitting = [
+            words
+            for words in (factors if fitting is None else fitting)
+            if words not in factors or case.close(got / factors[words], want, 1e-7)
+        ]
+        if not fitting:
+            break
+    return fitting[0] if fitting else None
+
+
+def _factors(exercise: Exercise, case: Case) -> dict[str, float]:
+    return FACTORS | {
+        f"{words}, m being the length of `{name}`": factor(len(arg))
+        for name, arg in zip(exercise.parameters, case.args, strict=False)
+        if is_sequence(arg) and len(arg)
+        for words, factor in LENGTH_FACTORS.items()
+    }
 
 
 def scaled(evidence: Evidence) -> Cause | None:
     pairs = _mostly_comparable(evidence)
-    if not pairs:
+    if not pairs or not all(map(math.isfinite, evidence.wrong[0][0].want.numbers)):
+        return None
+    if evidence.wrong[0][1].numbers == evidence.wrong[0][0].want.numbers:
         return None
     advice = "Check the signs, and what you multiply and divide by."
-    if factor := common_factor(pairs):
+    if factor := common_factor(evidence.exercise, pairs):
         return Cause("wrong-factor", f"The result is always {factor}. {advice}")
     findings = []
-    for position, name in enumerate(evidence.exercise.parts):
+    for position, name in enumerate(evidence.exercise.parts if evidence.calculates else ()):
         part = slice(position, position + 1)
         right = all(case.close(got, want) for case, got, want in _numbers(pairs, part))
-        factor = "right" if right else common_factor(pairs, part)
+        factor = "right" if right else common_factor(evidence.exercise, pairs, part)
         findings.append(factor and f"`{name}` is always {factor}")
     if findings and all(findings):
         return Cause("wrong-factor", f"{'; '.join(map(str, findings))}. {advice}")
@@ -141,9 +181,16 @@ def scaled(evidence: Evidence) -> Cause | None:
 def shifted(evidence: Evidence) -> Cause | None:
     if not (pairs := _mostly_comparable(evidence)):
         return None
-    _, got, want = min(_numbers(pairs), key=lambda found: found[0].floor or math.inf)
+    numbers = [*_numbers(pairs)]
+    if len({want for _, _, want in numbers}) < 3:
+        return None
+    _, got, want = min(numbers, key=lambda found: found[0].atol or math.inf)
     offset = got - want
-    if offset and all(case.close(got - offset, want) for case, got, want in _numbers(pairs)):
+    if (
+        offset
+        and not evidence.guarded
+        and all(case.close(got - offset, want) for case, got, want in _numbers(pairs))
+    ):
         return Cause(
             "constant-offset",
             f"The result is always too {'high' if offset > 0 else 'low'} by {abs(offset):.3g}. "
@@ -154,9 +201,13 @@ def shifted(evidence: Evidence) -> Cause | None:
 
 def imprecise(evidence: Evidence) -> Cause | None:
     pairs = _mostly_comparable(evidence)
-    if len(evidence.wrong) * 2 > len(pairs) > 0 and all(
-        abs(got - want) <= 1e-5 * abs(want) + 1e6 * case.floor
-        for case, got, want in _numbers(pairs)
+    if (
+        evidence.calculates
+        and len(evidence.wrong) * 2 > len(pairs) > 0
+        and all(
+            abs(got - want) <= 1e-5 * abs(want) + 1e6 * case.atol
+            for case, got, want in _numbers(pairs)
+        )
     ):
         return Cause(
             "imprecise",
@@ -164,70 +215,3 @@ def imprecise(evidence: Evidence) -> Cause | None:
             "as happens with `float32` or a shortened number.",
         )
     return None
-
-
-def _all_numbers(args: Args) -> np.ndarray:
-    return np.abs(np.hstack(args))
-
-
-def _huge(args: Args) -> bool:
-    """Values that are large but close together test tolerances, not limits, and don't count."""
-    return np.ptp(args[1]) > 1e5 or _all_numbers(args).max() > 1e11
-
-
-TRAITS: dict[Cause, Callable[[Args], bool | np.bool_]] = {
-    Cause(
-        "one-example",
-        "It goes wrong only when there is a single example, which is a valid data set too.",
-    ): lambda args: isinstance(args[0], np.ndarray) and len(args[0]) == 1,
-    Cause(
-        "repeated-values",
-        "It goes wrong only when examples share a value. Each example counts, even a repeat; "
-        "sets, dictionaries and looking up by value all merge them.",
-    ): lambda args: np.unique(args[0]).size < np.size(args[0]),
-    Cause(
-        "seven-examples",
-        "It is right only for seven examples, as in the lesson. Take the number of examples "
-        "from the arrays that are passed in.",
-    ): lambda args: isinstance(args[0], np.ndarray) and len(args[0]) != 7,
-    Cause(
-        "many-examples",
-        "It goes wrong only on a large data set. Look for a fixed limit on the number of "
-        "examples, or for a step that treats long arrays differently.",
-    ): lambda args: np.size(args[0]) > 20,
-    Cause(
-        "negative-values",
-        "It goes wrong only when some of the numbers are negative. Look for a misplaced `abs`, "
-        "or a step that assumes positive values.",
-    ): lambda args: np.hstack(args).min() < 0,
-    Cause(
-        "zero-values",
-        "It goes wrong only when some of the numbers are 0. Zero is an ordinary value here, but "
-        "`if value:` and `or` treat it as missing.",
-    ): lambda args: _all_numbers(args).min() == 0,
-    Cause(
-        "tiny-values",
-        "It goes wrong only when the numbers are very small, as if small values were treated "
-        "as zero. Data can be in any units, so no fixed threshold is safe.",
-    ): lambda args: 0 < np.abs(args[1]).max() < 1e-2,
-    Cause(
-        "huge-values",
-        "It goes wrong only when the numbers are very large, as if they were capped. Data can "
-        "be in any units, so no fixed limit is safe.",
-    ): _huge,
-}
-
-
-def trait(evidence: Evidence) -> Cause | None:
-    """The one property of the inputs that goes with failing."""
-    found = []
-    if len(evidence.wrong) == len(evidence.pairs):
-        return None
-    for cause, has in TRAITS.items():
-        having = sum(bool(has(case.args)) for case, _ in evidence.pairs)
-        if len(evidence.wrong) >= 0.6 * having and all(has(c.args) for c, _ in evidence.wrong):
-            found.append((having, cause))
-    exact = [cause for having, cause in found if having == len(evidence.wrong)]
-    rare = [cause for having, cause in found if having * 2 < len(evidence.pairs)]
-    causes = exact or rare
-    return causes[0] if len(causes) == 1 else None

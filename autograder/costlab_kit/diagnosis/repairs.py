@@ -1,14 +1,12 @@
 """Find the mistake by experiment: if one small edit makes the function right, that was it."""
 
 import ast
-import copy
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
-from typing import Any
 
-from .. import syntax
-from ..calling import LONG_CALL, length
-from ..model import Cause
+from ..judging import syntax
+from ..judging.calling import LONG_CALL, length
+from ..judging.model import Cause
 from . import edits
 from .clues import place
 from .evidence import Evidence
@@ -32,7 +30,7 @@ def _special_case(evidence: Evidence) -> Cause | None:
     return _search(evidence, edits.SPECIAL) if evidence.mostly_right else None
 
 
-def _search(evidence: Evidence, editors: Sequence[edits.Editor]) -> Cause | None:
+def _search(evidence: Evidence, editors: edits.Editors) -> Cause | None:
     exercise, hangs = evidence.exercise, 0
     # On a long case, the clock would decide whether a slow function had been repaired.
     short = [case for case in exercise.cases if length(case.args) <= LONG_CALL]
@@ -50,34 +48,16 @@ def _search(evidence: Evidence, editors: Sequence[edits.Editor]) -> Cause | None
     return None
 
 
-def _candidates(evidence: Evidence, editors: Sequence[edits.Editor]) -> Iterator[tuple[str, Cause]]:
+def _candidates(evidence: Evidence, editors: edits.Editors) -> Iterator[tuple[str, Cause]]:
     functions = [
         (definition, list(syntax.walk(definition.node)))
         for definition in evidence.definitions.values()
         if (definition.node.end_lineno or 0) - definition.node.lineno <= LONGEST_FUNCTION
     ]
-    for editor in editors:
+    for editor, topic in editors.items():
         for definition, nodes in functions:
             for node in nodes:
                 for edit in editor(node, definition.node):
-                    patch = ast.unparse(_edited(definition.node, edit.changes))
+                    patch = ast.unparse(syntax.edited(definition.node, edit.changes))
                     where = place(definition, edit.at)
-                    yield patch, Cause(edit.label, f"At {where}, {edit.advice}")
-
-
-def _edited(node: Any, changes: edits.Changes) -> Any:
-    """A copy of the tree with the changes made. A list of statements is spliced in."""
-    if isinstance(node, list):
-        items = [_edited(item, changes) for item in node]
-        return [part for item in items for part in (item if isinstance(item, list) else [item])]
-    if not isinstance(node, ast.AST):
-        return node
-    if node in changes:
-        new = changes[node]
-        if isinstance(new, str):  # unparse writes a name as it stands, so a name can carry code
-            return ast.Expr(ast.Name(new)) if isinstance(node, ast.stmt) else ast.Name(f"({new})")
-        return new
-    duplicate = copy.copy(node)
-    for field, value in ast.iter_fields(node):
-        setattr(duplicate, field, _edited(value, changes))
-    return duplicate
+                    yield patch, Cause(edit.label, f"At {where}, {edit.advice}", topic)

@@ -1,58 +1,86 @@
 """Explain a result of the wrong type or shape."""
 
 import ast
-import math
+from typing import Any
 
-from .. import syntax
-from ..model import Cause, Outcome
+from ..judging import syntax, wording
+from ..judging.comparing import same_kind
+from ..judging.model import Cause, Outcome
+from ..judging.values import is_sequence, leaves, size
+from . import topics
 from .evidence import Evidence
 
 
-def not_numbers(evidence: Evidence) -> Cause | None:
-    exercise, got = evidence.exercise, evidence.wrong[0][1]
-    if not got.other:
+def wrong_type(evidence: Evidence) -> Cause | None:
+    exercise, (case, got) = evidence.exercise, evidence.wrong[0]
+    should = f"The result should be {exercise.returns}."
+    if got.error or case.gives is None:
         return None
-    if got.other == "NoneType":
-        return _nothing_returned(evidence)
-    if got.other == "str" or (got.other in ("list", "tuple") and "'" in got.shown):
-        return Cause(
-            "returns-text",
-            f"That holds text, which can't be calculated with. Return {exercise.returns}, and "
-            "leave labels and formatting to `print`.",
-        )
-    if got.other in ("generator", "map", "zip"):
+    if got.foreign_type in ("generator", "map", "zip", "filter") or "iterator" in got.foreign_type:
         return Cause(
             "returns-generator",
             "That is a recipe for values that has not been run: nothing has collected them or "
-            f"added them up. The result should be {exercise.returns}.",
+            f"added them up. {should}",
         )
-    if "function" in got.other.lower() or "method" in got.other or got.other == "ufunc":
+    if any(word in got.foreign_type.lower() for word in ("function", "method", "ufunc")):
         return Cause(
             "returns-function",
             "That is a function itself, not its result. A function only runs when round "
             "brackets follow its name.",
+            topics.NAMES,
         )
-    if got.other == "uneven" and len(got.numbers) == len(exercise.parts):
-        part = exercise.parts[got.numbers.index(max(got.numbers))]
+    if got.foreign_type:
+        return Cause("wrong-type", should)
+    if got.value is None:
+        return _nothing_returned(evidence)
+    if _has_text(got.value) and case.want.numbers:
         return Cause(
-            "part-is-array",
-            f"`{part}` is a whole array, where it should be one number. An array, such as `x`, "
-            "is left outside the sum: do all the multiplying first and add up last.",
+            "returns-text",
+            f"That holds text, which can't be calculated with. Return {exercise.returns}, and "
+            "leave labels and formatting to `print`.",
+            topics.RETURNING,
         )
-    if got.other == "uneven" and len(got.numbers) > len(exercise.parts) > 0:
+    if evidence.calculates:
+        return None if got.shape is not None else _uneven(evidence) or Cause("wrong-type", should)
+    if same_kind(got.value, case.gives):
+        return None
+    return Cause(
+        "wrong-type",
+        f"That is {wording.kind(got.value)}, where {wording.kind(case.gives)} is needed.",
+    )
+
+
+def _has_text(value: Any) -> bool:
+    return type(value) is not dict and str in map(type, leaves(value))
+
+
+def _uneven(evidence: Evidence) -> Cause | None:
+    exercise, value = evidence.exercise, evidence.wrong[0][1].value
+    if not (exercise.parts and is_sequence(value) and any(map(is_sequence, value))):
+        return None
+    if len(value) > len(exercise.parts):
         return Cause("extra-values", f"Return only {exercise.returns}, with nothing else.")
-    return Cause("wrong-type", f"The result should be {exercise.returns}, in plain numbers.")
+    part, _ = max(
+        zip(exercise.parts, value, strict=False),
+        key=lambda pair: is_sequence(pair[1]) * (1 + size(pair[1])),
+    )
+    return Cause(
+        "part-is-array",
+        f"`{part}` is a whole array, where it should be one number. An array is left outside "
+        "the sum: do all the multiplying first and add up last.",
+    )
 
 
 def _nothing_returned(evidence: Evidence) -> Cause:
     outcomes = evidence.outcomes
-    if any(got.other != "NoneType" and not got.error for got in outcomes):
-        kind = evidence.wrong[0][0].kind
+    if any(got.value is not None or got.foreign for got in outcomes):
+        where = evidence.wrong[0][0].where
         return Cause(
             "missing-branch",
-            f"Other calls do return a value, but this one{kind and f', where {kind},'} gets "
-            "through your `if` tests without setting or returning a result. Cover every "
+            f"Other calls do return a value, but this one{where and f', where {where},'} gets "
+            "through your loops and `if` tests without setting or returning a result. Cover every "
             "possibility, equal values included.",
+            topics.RETURNING,
         )
     definition = evidence.definitions.get(evidence.exercise.name)
     nodes = list(syntax.walk(definition.node)) if definition else []
@@ -61,73 +89,96 @@ def _nothing_returned(evidence: Evidence) -> Cause:
             "prints-instead",
             "Your function prints but returns nothing. `print` only shows a value on the screen; "
             "`return` hands it back to the caller.",
+            topics.RETURNING,
         )
     if any(isinstance(node, ast.Return) and node.value for node in nodes):
         return Cause(
             "returns-none",
             "Either your `return` is never reached, or what it returns is `None`. Methods that "
             "work in place, such as `.append` and `.sort`, give `None`.",
+            topics.RETURNING,
         )
     return Cause(
         "no-return",
         "Your function never returns its result, so Python gives `None`. It needs a `return` "
         "with a value, indented inside the function.",
+        topics.RETURNING,
     )
 
 
 def wrong_shape(evidence: Evidence) -> Cause | None:
-    exercise, (case, got) = evidence.exercise, evidence.wrong[0]
-    shape, wanted = got.shape, case.want.shape
-    if shape is None or wanted is None or shape == wanted:
+    case, got = evidence.wrong[0]
+    if not evidence.calculates or got.shape in (None, case.want.shape):
         return None
-    should = f"The result should be {exercise.returns}."
     plainly = Cause(
         "wrong-shape",
-        f"{evidence.occasion}The result's shape is {shape}, where {wanted} is needed. {should}",
+        f"{evidence.occasion}The result's shape is {got.shape}, where {case.want.shape} is needed.",
     )
-    if evidence.occasion:  # the causes below would show on ordinary cases too
-        return plainly
+    # The particular causes would show on ordinary cases too.
+    kinds = () if evidence.occasion else (_misarranged, _uncombined, _incomplete)
+    cause = next(filter(None, (kind(evidence) for kind in kinds)), plainly)
+    return cause._replace(
+        advice=f"{cause.advice} The result should be {evidence.exercise.returns}."
+    )
+
+
+def _misarranged(evidence: Evidence) -> Cause | None:
+    """As many numbers as there should be."""
+    case, got = evidence.wrong[0]
+    shape, wanted = got.shape or (), case.want.shape or ()
+    if any(len(o.numbers) != len(c.want.numbers) for c, o in evidence.pairs if o.shape is not None):
+        return None
+    if len(wanted) == 2 and shape == wanted[::-1]:
+        return Cause("transposed", "The rows and columns have changed places.")
+    if len(shape) < len(wanted):
+        return Cause("flattened", "The values are in one flat list, not in rows.")
+    return Cause(
+        "extra-brackets",
+        f"There are as many numbers as there should be, but in an array of shape {shape}: "
+        "an extra pair of brackets, a trailing comma or a reshape wraps them.",
+        topics.SHAPES,
+    )
+
+
+def _uncombined(evidence: Evidence) -> Cause | None:
+    """More numbers than the one, or the few, that are asked for."""
+    exercise, (case, got) = evidence.exercise, evidence.wrong[0]
+    if len(got.numbers) <= len(case.want.numbers) or (case.want.shape and not exercise.parts):
+        return None
     shaped = [(c, o) for c, o in evidence.pairs if o.shape is not None]
-    if not got.numbers:
-        return Cause("empty-result", f"Nothing ever gets stored in what you return. {should}")
-    if all(len(o.numbers) == len(c.want.numbers) for c, o in shaped):
-        if len(wanted) == 2 and shape == wanted[::-1]:
-            return Cause("transposed", f"The rows and columns have changed places. {should}")
-        if len(shape) < len(wanted):
-            return Cause("flattened", f"The values are in one flat list, not in rows. {should}")
-        return Cause(
-            "extra-brackets",
-            f"There are as many numbers as there should be, but in an array of shape {shape}: "
-            f"an extra pair of brackets, a trailing comma or a reshape wraps them. {should}",
-        )
-    if wanted == () or exercise.parts:
-        per_example = all(
-            len(o.numbers) == len(c.want.numbers) * getattr(c.args[0], "size", -1)
+    for at, name in enumerate(exercise.parameters[: len(case.args)]):
+        if all(
+            is_sequence(c.args[at]) and len(o.numbers) == len(c.want.numbers) * len(c.args[at])
             for c, o in shaped
-        )
-        if per_example:
+        ):
             return Cause(
                 "not-summed",
-                "There is still a value for each example: they are never combined into one "
-                f"number, or an array is used after the sum. {should}",
+                f"There is still a value for each entry of `{name}`: they are never combined into "
+                "one number, or an array is used after the sum.",
             )
-        begins_right = all(
-            exercise.right(c, Outcome(wanted, o.numbers[: len(c.want.numbers)]))
-            for c, o in shaped
-            if len(o.numbers) > len(c.want.numbers)
-        )
-        fixed_size = len({o.shape for _, o in shaped}) == 1
-        if (fixed_size or begins_right) and len(got.numbers) > math.prod(wanted):
-            return Cause("extra-values", f"You return more values than were asked for. {should}")
-    if shape == ():
+    begins_right = all(
+        exercise.right(c, Outcome(o.numbers[: len(c.gives)] if c.want.shape else o.numbers[0]))
+        for c, o in shaped
+        if len(o.numbers) > len(c.want.numbers)
+    )
+    if begins_right or len({o.shape for _, o in shaped}) == 1:
+        return Cause("extra-values", "You return more values than were asked for.")
+    return None
+
+
+def _incomplete(evidence: Evidence) -> Cause | None:
+    case, got = evidence.wrong[0]
+    shapes = [o.shape for o in evidence.outcomes if o.shape is not None]
+    if not got.numbers:
+        return Cause("empty-result", "Nothing ever gets stored in what you return.")
+    if got.shape == ():
         return Cause(
             "single-number",
-            "Only one number comes back: the others are overwritten, added up or never worked "
-            f"out. {should}",
+            "Only one number comes back: the others are overwritten, added up or never worked out.",
         )
-    if len(shape) == len(wanted) == 2 and all(len(set(o.shape or ())) == 1 for _, o in shaped):
+    if len(case.want.shape or ()) == 2 and all(len(s) == 2 and s[0] == s[1] for s in shapes):
         return Cause(
             "assumes-square",
-            f"Your table is always square: both of its sides are sized from one array. {should}",
+            "Your table is always square: both of its sides are sized from one array.",
         )
-    return plainly
+    return None

@@ -1,0 +1,98 @@
+"""An assignment, loaded from its folder."""
+
+import ast
+import inspect
+import re
+from contextlib import suppress
+from functools import cached_property
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+from costlab_kit.judging import practice
+
+from .declare import recording
+from .folder import EXERCISES, AuthorError, Folder, Module, place
+from .reference import Reference
+from .set_up import SetUp
+
+NAME = re.compile(r"\w[\w .-]{0,99}")
+EXERCISE_NAME = re.compile(r"[A-Za-z]\w{0,49}", re.ASCII)  # it names cells and files too
+HANDOUT_NAMES = ("Lesson", "grader", "lesson", "os", "otter", "sys")
+
+
+class Assignment:
+    """Loading runs the author's file. All else is worked out when it is first needed."""
+
+    def __init__(self, path: Path) -> None:
+        self.folder = Folder(path)
+        self.name = self.folder.path.name
+        if not NAME.fullmatch(self.name):
+            raise AuthorError(
+                f"The folder's name, `{self.name}`, is the assignment's. It may have letters, "
+                "digits, spaces, `-`, `_` and `.`."
+            )
+        with recording() as declared:
+            module = self.folder.load(EXERCISES)
+        if not declared.exercises:
+            raise AuthorError(
+                f"{place(module.path)} has no exercise. Put `@exercise(examples=[...])` above "
+                "each reference answer."
+            )
+        answers: dict[str, Any] = {}
+        self.set_up = SetUp(self.folder, module, declared.provided, answers.values())
+        self.references: list[Reference] = []
+        for function, options in declared.exercises:
+            name, home = self._placed(function, module)
+            self.references.append(
+                Reference(name, options, self.folder, home, self.set_up, dict(answers))
+            )
+            answers[name] = home.names[name]
+
+    def _placed(self, function: Any, main: Module) -> tuple[str, Module]:
+        """An exercise's name, and the module that defines it."""
+        inner = inspect.unwrap(function)
+        home = self.folder.module_of(getattr(inner, "__globals__", None)) or main
+        name, code = getattr(inner, "__name__", ""), getattr(inner, "__code__", None)
+        defined = [one.name for one in home.tree.body if isinstance(one, ast.FunctionDef)]
+        if getattr(inner, "__qualname__", None) not in defined:
+            problem = "an exercise has to be a `def` that starts in the first column."
+        elif name in self.names or inspect.unwrap(home.names[name]) is not inner:
+            problem = f"the name `{name}` is used for something else too."
+        elif name in HANDOUT_NAMES or name in self.set_up.provided:
+            problem = f"the students' set-up uses the name `{name}`. Choose another."
+        elif not EXERCISE_NAME.fullmatch(name):
+            problem = "an exercise's name has up to 50 of A to Z, digits and `_`, a letter first."
+        else:
+            return name, home
+        raise home.error(code.co_firstlineno if code else 0, problem)
+
+    @property
+    def names(self) -> list[str]:
+        return [reference.name for reference in self.references]
+
+    @property
+    def max_score(self) -> float:
+        return round(sum(reference.points for reference in self.references), 9)
+
+    def reference(self, name: str) -> Reference:
+        return self.references[self.names.index(name)]
+
+    @cached_property
+    def published(self) -> bytes | None:
+        """The practice file that comes with costlab, if it was made from these very files.
+
+        Such an assignment has been proved already, and its answers are no secret.
+        """
+        with suppress(OSError, ImportError):
+            stored = (resources.files(practice.FOLDER) / f"{self.name}.json").read_bytes()
+            return stored if self.folder.digest.encode() in stored[:100] else None
+        return None
+
+    def check(self) -> None:
+        """Raise for whatever is wrong with the exercises, so that no command starts on them."""
+        for reference in self.references:  # first, as running one may fill a cache that it names
+            _ = reference.solution
+        for reference in self.references:
+            cases = reference.cases
+            cases.prove_steady([*cases.practice, *cases.hidden(seed=0)])

@@ -1,0 +1,1 @@
+"""Judge a submission's statements against an assignment, and record the result."""

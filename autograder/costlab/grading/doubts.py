@@ -1,0 +1,75 @@
+"""Tell the student and the instructor when a failure may be the grader's doing."""
+
+import re
+from dataclasses import replace
+
+from costlab_kit.judging import wording
+from costlab_kit.judging.model import Error, Result
+from costlab_kit.judging.verdict import Attempt
+
+from ..sandbox.obstacles import OUR_PYTHON, dotted, obstacle
+from ..submission.reader import Work
+
+# What the instructor is told for each label. None of it is the student's text.
+REASONS = {
+    "not-permitted": "confinement keeps it from files, the network or other processes",
+    "too-much-memory": "it needs more memory than grading gives",
+    "needs-skipped-line": "it needs a top-level statement that is past the limit of time or memory",
+    "other-library": "it needs a library or a file that grading doesn't have",
+    "older-numpy": "it needs an older NumPy than the grader's",
+    "newer-python": f"it needs a newer Python than the grader's {dotted(OUR_PYTHON)}",
+}
+OUR_LIMITS = ("not-permitted", "needs-skipped-line", "older-numpy", "newer-python")
+PERHAPS_NOTHING = (
+    "Perhaps nothing: these answers may work on the student's machine. See the notes below."
+)
+# jupytext writes a magic as a comment, which can't be told from a real one.
+BRINGS_NAMES = re.compile(
+    r"(?:^%%?|_magic\(')(run|store|cython|aimport)\b|^# %(time|pylab)\b", re.MULTILINE
+)
+VERSION_ERRORS = ("SyntaxError", "ImportError", "ModuleNotFoundError", "AttributeError")
+
+
+def about(result: Result, attempt: Attempt, work: Work) -> tuple[Result, str]:
+    """A failed result with our part in it stated, and the note for the instructor, if any."""
+    reason = None
+    for case, got in attempt.misses(attempt.practice)[:1]:
+        if got.error and (cause := obstacle(got.error)):
+            message = f"{wording.miss(attempt.exercise, case, got)} {cause.advice}"
+            result = replace(result, mistake=cause.label, message=message, behaviour="")
+        elif got.error and (reason := _suspicion(got.error, work)):
+            message = f"{result.message} If it works in your notebook, note that {reason}."
+            result = replace(result, message=message)
+    if result.mistake in OUR_LIMITS:
+        result = replace(result, reteach=PERHAPS_NOTHING)
+    reason = reason or REASONS.get(result.mistake or "")
+    note = f"`{result.name}` may work on the student's machine, but fails here: {reason}."
+    return result, note if reason else ""
+
+
+def own_failure(attempt: Attempt) -> str:
+    """For an author, whose reference has failed where students' answers run."""
+    case, got = attempt.misses([*attempt.practice, *attempt.hidden])[0]
+    if not got.error:
+        reason = "Does it depend on the order of a set, the time, or earlier calls?"
+    elif got.error.kind == "Unavailable":
+        reason = f"Import `{got.error.text}` at the top of `exercises.py`."
+    else:
+        reason = cause.advice if (cause := obstacle(got.error)) else got.error.text
+    # Its lines are numbered as in the handout, which would mislead.
+    got = replace(got, error=got.error and replace(got.error, line=""))
+    return f"{wording.miss(attempt.exercise, case, got)} {reason}".strip()
+
+
+def _suspicion(error: Error, work: Work) -> str | None:
+    if error.kind == "SyntaxError" and not (error.line.isascii() or "utf" in work.encoding):
+        return f"the file is not saved as UTF-8, and was read as {work.encoding}"
+    if error.kind in VERSION_ERRORS and work.python > OUR_PYTHON:
+        return (
+            f"the notebook ran on Python {dotted(work.python)}, and grading on {dotted(OUR_PYTHON)}"
+        )
+    if error.kind == "NameError":
+        for cell in work.cells:
+            if cell.kind == "code" and (found := BRINGS_NAMES.search(cell.source)):
+                return f"grading doesn't run `{f'%{found[1]}' if found[1] else found[0]}`"
+    return None

@@ -1,0 +1,66 @@
+"""The record of a graded submission, and its form in `results.json`."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from costlab_kit.judging.model import Result
+
+FORMAT = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Submission:
+    student: str
+    max_score: float
+    exercises: Sequence[Result] = ()
+    problem: str | None = None  # why it has no score
+    file: str | None = None
+    notes: Sequence[str] = ()  # what a person should look at
+    name: str | None = None  # these three are known from a course site's download
+    site_id: str | None = None
+    late: bool = False
+    feedback: str | None = None  # the page, relative to the results
+
+    @property
+    def status(self) -> str:
+        return "unreadable" if self.problem else "graded"
+
+    @property
+    def score(self) -> float | None:
+        """Rounded, since 0.1 and 0.2 would add up to more than 0.3."""
+        return None if self.problem else round(sum(one.points for one in self.exercises), 9)
+
+
+class StoredResult(msgspec.Struct):
+    name: str
+    status: str
+    points: float
+    max_points: float
+    mistake: str | None
+    message: str
+
+
+class StoredSubmission(msgspec.Struct):
+    student: str
+    status: str
+    problem: str | None
+    score: float | None
+    max_score: float
+    name: str | None
+    site_id: str | None
+    late: bool
+    file: str | None
+    feedback: str | None
+    notes: list[str]
+    exercises: list[StoredResult]
+
+
+def document(
+    assignment: str, seed: int, submissions: Iterable[Submission], **of_the_run: Any
+) -> dict[str, Any]:
+    rows = msgspec.convert(list(submissions), list[StoredSubmission], from_attributes=True)
+    start = {"format": FORMAT, "assignment": assignment, "seed": seed}
+    return start | of_the_run | {"submissions": msgspec.to_builtins(rows)}

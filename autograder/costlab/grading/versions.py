@@ -1,0 +1,133 @@
+"""A learner's program at one moment, as the judge's Subject. Every route judges these."""
+
+import marshal
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Protocol
+
+from numpy import ndarray
+
+from costlab_kit.judging.model import Args, Definition, Exercise, Outcome
+
+from ..sandbox.mending import Takes
+from ..sandbox.namespace import Load, Loaded
+from ..submission.dependence import Dependence
+from ..submission.program import Program
+
+
+@dataclass(frozen=True)
+class Version:
+    host: "Host"
+    moment: int  # how many statements have run
+    halting: bool = False  # whether a failure ended its cell, as it does in a kernel
+    mended: tuple[str, ...] = ()
+
+    def definition(self, name: str) -> Definition | None:
+        origin = self._origin(name)
+        return (
+            None if origin is None or name in self.mended else self.host.program.definitions[origin]
+        )
+
+    def run(
+        self, name: str, calls: Sequence[Args], patch: str = "", hidden: bool = False
+    ) -> list[Outcome]:
+        return self.host.runner(self, hidden).run(name, calls, patch)
+
+    def versions(self, name: str, mended: Sequence[str] = ()) -> Iterator["Version"]:
+        host, origin = self.host, self._origin(name)
+        moments, diverges = [self.moment], host.loaded(self).diverges_at
+        if origin is not None:
+            needs = host.dependence.needs(name, origin, host.names)
+            if needs is None:
+                moments = host.program.moments(name, origin)
+            elif not mended or needs.intersection(mended):
+                diverges = None
+            else:
+                return
+        for moment in moments:
+            yield Version(host, moment, False, tuple(mended))
+            if diverges is not None and diverges < moment:
+                yield Version(host, moment, True, tuple(mended))
+
+    def _origin(self, name: str) -> int | None:
+        origin = self.host.loaded(self).origins.get(name, -1)
+        return origin if 0 <= origin < self.moment else None
+
+
+class Runner(Protocol):
+    """Where statements and calls are run."""
+
+    def start(self, load: Load) -> Loaded:
+        """Run the statements, in a namespace that has seen nothing else."""
+
+    def run(self, name: str, calls: Sequence[Args], patch: str = "") -> list[Outcome]: ...
+
+
+class Host:
+    """Runs the versions of one program, one at a time."""
+
+    def __init__(
+        self,
+        runner: Runner,
+        program: Program,
+        exercises: Sequence[Exercise],
+        set_up: str,
+        answers: Sequence[str],
+    ) -> None:
+        """The `answers` are correct definitions, in the exercises' order."""
+        self.program, self.names = program, [exercise.name for exercise in exercises]
+        self._runner, self._exercises = runner, exercises
+        self._set_up, self._answers = set_up, answers
+        self._loaded: dict[Version, Loaded] = {}
+        self._running: Version | None = None
+        self._has_seen_hidden = False
+
+    @property
+    def final(self) -> Version:
+        return Version(self, len(self.program.statements))
+
+    @cached_property
+    def dependence(self) -> Dependence:
+        return Dependence(self.program)
+
+    def loaded(self, version: Version) -> Loaded:
+        if version not in self._loaded:
+            self.runner(version, hidden=False)
+        return self._loaded[version]
+
+    def runner(self, version: Version, hidden: bool) -> Runner:
+        """Code that has seen a hidden input could hand it back, so it answers nothing else."""
+        if version != self._running or (self._has_seen_hidden and not hidden):
+            self._loaded[version] = self._runner.start(self._load(version))
+        self._running, self._has_seen_hidden = version, hidden
+        return self._runner
+
+    def _load(self, version: Version) -> Load:
+        needed = max(map(self.names.index, version.mended), default=-1) + 1
+        return Load(
+            _compiled(self._set_up),
+            self.program.statements[: version.moment],
+            self.program.sources,
+            self.names,
+            self.program.libraries,
+            version.halting,
+            {one.name: _takes(one) for one in self._exercises if one.name in version.mended},
+            _compiled("\n".join(self._answers[:needed])),
+        )
+
+
+def _takes(exercise: Exercise) -> Takes:
+    def always(*kinds: type) -> list[str]:
+        return [
+            name
+            for at, name in enumerate(exercise.parameters)
+            if all(type(arg) in kinds for case in exercise.cases for arg in case.args[at : at + 1])
+        ]
+
+    return Takes(numbers=always(float, int), arrays=always(ndarray))
+
+
+@cache
+def _compiled(source: str) -> bytes:
+    return marshal.dumps(compile(source, "<costlab>", "exec"))

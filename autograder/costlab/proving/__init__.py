@@ -1,0 +1,1 @@
+"""Try an assignment before any student does."""

@@ -1,0 +1,1 @@
+"""Whether a function is right: values, cases, calls within limits, and the verdict."""

@@ -1,0 +1,213 @@
+"""The records that pass between running a function, judging it and showing the verdict."""
+
+import ast
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, Protocol
+
+import numpy as np
+
+from .comparing import Difference, difference, in_the_form_of
+from .values import fresh, leaves
+
+Args = tuple[Any, ...]
+Status = Literal["passed", "failed", "not_attempted"]
+
+ALL_RIGHT = "Right on every case."
+WAITING = "`{}` is waiting for your code."
+# After one of these the remaining cases are not tried.
+FATAL_ERRORS = ("TooSlow", "MemoryError", "Crash", "Missing")
+
+
+@dataclass
+class Error:
+    """An exception, placed at the learner's own line when there is one."""
+
+    kind: str
+    text: str = ""
+    line: str = ""
+    line_number: int = 0
+    function: str = ""
+    from_system: bool = False  # an OSError of any kind
+
+
+@dataclass
+class Outcome:
+    """What one call did."""
+
+    value: Any = None
+    foreign_type: str = ""  # of what came back, if that was no plain value
+    foreign: str = ""  # and what it was, in words
+    error: Error | None = None
+    changed: int | None = None  # the position of an argument that the call overwrote
+    printed: bool = False
+
+    @property
+    def has_value(self) -> bool:
+        return not (self.error or self.foreign_type)
+
+    @property
+    def fatal(self) -> bool:
+        return self.error is not None and self.error.kind in FATAL_ERRORS
+
+    @cached_property
+    def array(self) -> np.ndarray | None:
+        """The value as floats, if it is a number or a regular block of them."""
+        with suppress(ValueError, OverflowError):
+            if self.has_value and all(type(one) in (float, int) for one in leaves(self.value)):
+                with suppress(TypeError):
+                    return np.asarray(self.value, float)
+        return None
+
+    @cached_property
+    def shape(self) -> tuple[int, ...] | None:
+        return None if self.array is None else self.array.shape
+
+    @cached_property
+    def numbers(self) -> list[float]:
+        return [] if self.array is None else self.array.ravel().tolist()
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """One call. An author gives `args`, and whatever else is known without the reference."""
+
+    args: Args
+    gives: Any = ...
+    where: str = ""  # what is unusual here, to follow the word "where"
+    atol: float = 0.0  # an author's 0 leaves this to the exercise
+    rtol: float = 0.0
+
+    @cached_property
+    def want(self) -> Outcome:
+        return Outcome(self.gives)
+
+    def close(self, got: float, want: float, rtol: float = 0.0) -> bool:
+        return abs(got - want) <= (rtol or self.rtol) * abs(want) + self.atol
+
+    def difference(self, got: Any) -> Difference | None:
+        return difference(got, self.gives, self.close)
+
+
+Pair = tuple[Case, Outcome]
+Test = Callable[[Any, Case], Any]  # of a result, and the case that it is for
+
+
+def holds(test: Test, got: Outcome, case: Case) -> bool:
+    """An author's test of a result. Nothing that it raises on a strange one counts as a pass."""
+    if got.has_value:
+        own = Case(fresh(case.args), fresh(case.gives), case.where, case.atol, case.rtol)
+        with suppress(Exception), np.errstate(all="ignore"):
+            return bool(test(in_the_form_of(case.gives, fresh(got.value)), own))
+    return False
+
+
+class Cause(NamedTuple):
+    label: str | None  # None when the advice stops short of naming the mistake
+    advice: str
+    reteach: str = ""  # for the class report
+
+
+@dataclass(frozen=True)
+class Fingerprint:
+    """A known mistake as data: what it returns on the practice case with each number.
+
+    That is the case's own `want` where it is right, and None where it has no dependable result.
+    """
+
+    cause: Cause
+    on: Callable[[int], Outcome | None]
+
+
+@dataclass(frozen=True)
+class Symptom:
+    """A mistake that is known by what its failures share. Give one of the three."""
+
+    label: str
+    advice: str
+    inputs: Callable[..., Any] | None = None  # true of the arguments of the calls that fail
+    result: Test | None = None  # true of each wrong result
+    error: str = ""  # a pattern that matches "Kind: Python's message @ the learner's line"
+    reteach: str = ""
+
+    @property
+    def cause(self) -> Cause:
+        return Cause(self.label, self.advice, self.reteach)
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """All that it takes to judge a function and explain the verdict. It holds no answer."""
+
+    name: str
+    parameters: Sequence[str]
+    returns: str  # in words, such as "one number"
+    parts: Sequence[str]  # the names of a tuple's parts
+    hints: Sequence[str]
+    points: float
+    may_change_arguments: bool
+    libraries: Collection[str]  # that an answer may use, beyond the usual ones
+    unrelated_data: Collection[str]  # what the set-up provides, but a right answer has no use for
+    cases: Sequence[Case]
+    accept: Test | None = None  # in place of comparing, where several results are right
+    symptoms: Sequence[Symptom] = ()
+    fingerprints: Sequence[Fingerprint] = ()
+
+    def right(self, case: Case, got: Outcome) -> bool:
+        if self.accept:
+            return holds(self.accept, got, case)
+        return got.has_value and not difference(got.value, case.gives, case.close)
+
+    def spoils(self, got: Outcome) -> bool:
+        """Whether the call changed an argument that it must not."""
+        return got.changed is not None and not self.may_change_arguments
+
+    def parameter(self, position: int) -> str:
+        return self.parameters[min(position, len(self.parameters) - 1)]  # the last may be *args
+
+
+@dataclass(frozen=True)
+class Result:
+    name: str
+    status: Status
+    points: float
+    max_points: float
+    mistake: str | None
+    message: str
+    behaviour: str = ""  # equal for undiagnosed failures that did the same on the practice cases
+    reteach: str = ""
+
+    @property
+    def routine(self) -> bool:
+        """Whether the message adds nothing to the status."""
+        return self.message in (ALL_RIGHT, WAITING.format(self.name))
+
+
+@dataclass(frozen=True)
+class Definition:
+    """The statement that defines a function, and the lines of the cell or file around it."""
+
+    node: ast.stmt
+    lines: Sequence[str]
+
+
+class Subject(Protocol):
+    """A learner's code, wherever it runs."""
+
+    def definition(self, name: str) -> Definition | None: ...
+
+    def run(
+        self, name: str, calls: Sequence[Args], patch: str = "", hidden: bool = False
+    ) -> list[Outcome]:
+        """Make each call, with the definition in `patch` in force meanwhile.
+
+        Code that has been given `hidden` calls is never given any others.
+        """
+
+    def versions(self, name: str, mended: Sequence[str] = ()) -> Iterator["Subject"]:
+        """The code at each moment when it is enough for this function to be right.
+
+        The `mended` functions are correct in each. Without correct ones to hand, there are none.
+        """

@@ -1,0 +1,102 @@
+"""Read an assignment's public part: what a learner's checks, pictures and questions need."""
+
+import json
+import sys
+import zipfile
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from importlib import resources
+from typing import Any
+
+from .model import Case, Cause, Exercise, Fingerprint, Outcome, Symptom
+from .values import pack, unpack
+
+FOLDER = "costlab_practice"  # in a handout's kit; an installed costlab has it as a package
+EXPORTED = "exported"  # the name under which stored code leaves what it defines
+
+
+@dataclass(frozen=True)
+class Practice:
+    exercises: dict[str, Exercise]
+    libraries: Sequence[str]
+    data: dict[str, Any]  # provided values that are too long to spell out in the set-up
+    questions: dict[str, Any]
+    pictures: str  # as code
+
+
+def load(assignment: str) -> Practice:
+    """From the first kit on the search path that has it, so that handouts can share a folder."""
+    name = f"{assignment}.json"
+    for entry in filter(zipfile.is_zipfile, sys.path):
+        with suppress(KeyError), zipfile.ZipFile(entry) as kit:
+            return read(kit.read(f"{FOLDER}/{name}"))
+    with suppress(ImportError, OSError):
+        return read((resources.files(FOLDER) / name).read_bytes())
+    raise FileNotFoundError(
+        f"The checks for `{assignment}` are missing. Put the zip file that came with this "
+        "notebook in the same folder, and run the set-up cell again."
+    )
+
+
+@cache
+def read(content: bytes) -> Practice:
+    stored = json.loads(content)
+    exercises = {entry["name"]: _exercise(entry) for entry in stored["exercises"]}
+    return Practice(
+        exercises, stored["libraries"], stored["data"], stored["questions"], stored["pictures"]
+    )
+
+
+def defined_by(code: str) -> Any:
+    names: dict[str, Any] = {"__name__": __name__}
+    exec(code, names)
+    return names[EXPORTED]
+
+
+def packed_case(case: Case) -> list[Any]:
+    args = [pack(arg, strict=True) for arg in case.args]
+    return [args, pack(case.gives), case.where, case.atol, case.rtol]
+
+
+def unpacked_case(stored: list[Any]) -> Case:
+    args, gives, *rest = stored
+    return Case(tuple(unpack(args)), unpack(gives), *rest)
+
+
+def _exercise(entry: dict[str, Any]) -> Exercise:
+    cases = list(map(unpacked_case, entry["cases"]))
+    symptoms = [Symptom(**one) for one in entry["symptoms"]]
+    unpacked: dict[str, Any] = {
+        "cases": cases,
+        "accept": _function(entry["accept"]),
+        "symptoms": [
+            replace(one, inputs=_function(one.inputs), result=_function(one.result))
+            for one in symptoms
+        ],
+        "fingerprints": [
+            Fingerprint(Cause(*cause), _StoredResults(cases, wrong).on)
+            for cause, wrong in entry["fingerprints"]
+        ],
+    }
+    return Exercise(**entry | unpacked)
+
+
+def _function(code: Any) -> Any:
+    return code and defined_by(code)
+
+
+@dataclass
+class _StoredResults:
+    """Unpacked on first use: they are most of the file, and a right answer needs none."""
+
+    cases: Sequence[Case]
+    wrong: list[Any]  # each is a case's number, and then the result if it is dependable
+
+    @cached_property
+    def _results(self) -> dict[int, Outcome | None]:
+        return {at: Outcome(unpack(got[0])) if got else None for at, *got in self.wrong}
+
+    def on(self, number: int) -> Outcome | None:
+        return self._results.get(number, self.cases[number].want)

@@ -1,0 +1,188 @@
+"""Put calls, values and lines of code into words."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from difflib import get_close_matches
+from typing import Any
+
+import numpy as np
+
+from .comparing import Difference, same_kind
+from .model import Case, Error, Exercise, Outcome
+from .values import is_sequence, leaves, size
+
+LONGEST_LIST = 8  # that is shown in full
+LONGEST_TEXT = 80
+MOST_SHOWN = 12  # values of one result
+DEEPEST_SHOWN = 4
+KINDS = {
+    "NoneType": "None",
+    "bool": "True or False",
+    "int": "a whole number",
+    "float": "one number",
+    "complex": "one number",
+    "str": "text",
+    "ndarray": "an array",
+    "frozenset": "a set",
+}
+
+
+def call(name: str, args: Iterable[Any]) -> str:
+    return f"{name}({', '.join(_shown(arg, repr, 'np.array({})') for arg in args)})"
+
+
+def kind(value: Any) -> str:
+    return KINDS.get(type(value).__name__, f"a {type(value).__name__}")
+
+
+def value(value: Any, digits: int = 6) -> str:
+    return _shown(value, lambda number: f"{number + 0.0:.{digits}g}")
+
+
+def _shown(value: Any, number: Callable[[float], str], array: str = "{}", depth: int = 0) -> str:
+    def shown(part: Any) -> str:
+        return _shown(part, number, array, depth + 1)
+
+    def listed(items: Any, show: Callable[[Any], str] = shown) -> str:
+        if len(items) and depth >= DEEPEST_SHOWN:
+            return "..."
+        few = items if len(items) <= LONGEST_LIST else items[:6]
+        return _cut(", ".join([*map(show, few), *["..."] * (few is not items)]), 5 * LONGEST_TEXT)
+
+    match value:
+        case float():
+            return number(value)
+        case int() if value.bit_length() > 4000:  # Python refuses to write out the very longest
+            return f"<about {math.log10(abs(value)):.0f} digits>"
+        case np.ndarray():
+            return array.format(_shown(value.tolist(), number, depth=depth))
+        case list():
+            return f"[{listed(value)}]"
+        case tuple():
+            return f"({listed(value)}{',' * (len(value) == 1)})"
+        case set() | frozenset() if value:
+            return f"{{{listed(sorted(map(shown, value)), str)}}}"
+        case dict():
+            return f"{{{listed([*value.items()], lambda item: ': '.join(map(shown, item)))}}}"
+    return _cut(repr(value), LONGEST_TEXT)
+
+
+def _cut(text: str, longest: int) -> str:
+    return text if len(text) <= longest else f"{text[: longest - 15]}...{text[-10:]}"
+
+
+def result(exercise: Exercise, got: Outcome, digits: int = 6) -> str:
+    if got.foreign:
+        return got.foreign
+    if got.shape and len(got.shape) > 1 and (_is_long(got.value) or not got.numbers):
+        return f"an array of shape {got.shape}"
+    has_parts = got.shape == (len(exercise.parts),) and exercise.parts
+    return value(tuple(leaves(got.value)) if has_parts else got.value, digits)
+
+
+def _is_long(value: Any) -> bool:
+    """Whether there is too much in it to be read at a glance."""
+    sides = value.shape if type(value) is np.ndarray else [len(value)] if is_sequence(value) else []
+    return size(value) > MOST_SHOWN or max(sides, default=0) > LONGEST_LIST
+
+
+def miss(exercise: Exercise, case: Case, got: Outcome) -> str:
+    """The call, what came back and what was wanted, with enough digits to tell them apart."""
+    start, wanted = call(exercise.name, case.args), result(exercise, case.want)
+    ending = ", or another that is as good." if exercise.accept else "."
+    if got.error:
+        return f"{start} {_stopped(got.error, exercise.name)}; expected {wanted}{ending}"
+    found = None if got.foreign or exercise.accept else case.difference(got.value)
+    if got.shape and case.want.shape and got.shape[1:] != case.want.shape[1:]:
+        found = None  # it is not one entry that is wrong
+    if found and found.path and _is_long(case.gives):
+        shown, wanted = _told_apart(value, found.got, found.want)
+        whose = f"{kind(case.gives)} whose entry {_place(case.gives, found)}"
+        return f"{start} returned {whose} is {shown}; expected {wanted}.{_detail(found)}"
+    shown, wanted = _told_apart(lambda one, digits: result(exercise, one, digits), got, case.want)
+    opening = f"{start} returned {shown}; expected {wanted}{ending}"
+    if not found or (len(case.want.shape or ()) == 1 and float in map(type, leaves(case.gives))):
+        return opening  # a short row of numbers speaks for itself
+    if found.path:
+        part, right = _told_apart(value, found.got, found.want)
+        opening += f" Its entry {_place(case.gives, found)} is {part}, and should be {right}."
+    return opening + _detail(found)
+
+
+def _told_apart(show: Callable[[Any, int], str], got: Any, want: Any) -> tuple[str, str]:
+    pairs = [(show(got, digits), show(want, digits)) for digits in (6, 9, 15)]
+    return next((pair for pair in pairs if pair[0] != pair[1]), pairs[0])
+
+
+def _place(whole: Any, found: Difference) -> str:
+    """The indexing that leads to a difference, such as `['a'][1, 2]`."""
+    for count, key in enumerate(found.path):
+        if type(whole) is np.ndarray:
+            steps = [*found.path[:count], str(list(found.path[count:]))]
+            return "".join(f"[{value(step)}]" for step in steps[:-1]) + steps[-1]
+        whole = whole[key]
+    return "".join(f"[{value(key)}]" for key in found.path)
+
+
+def _detail(found: Difference) -> str:
+    """What sets two collections or texts apart, which may not show when they are set out."""
+    got, want, it = found.got, found.want, "That entry" if found.path else "It"
+    if not same_kind(got, want):
+        return ""
+    if isinstance(want, dict | set | frozenset):
+        what = "the key " if type(want) is dict else ""
+        for verb, these, those in ("lacks", want, got), ("should not have", got, want):
+            if odd := [value(one) for one in these if one not in those]:
+                return f" {it} {verb} {what}{min(odd)}."
+    if type(want) is str and max(len(got), len(want)) > LONGEST_TEXT // 2:
+        at = next(at for at in range(len(got) + 1) if got[at : at + 1] != want[at : at + 1])
+        return f" From position {at} on it has {got[at:][:20]!r}, not {want[at:][:20]!r}."
+    if type(got) is type(want) is np.ndarray:
+        return f" Its shape is {got.shape}, not {want.shape}." if found.path else ""
+    if is_sequence(want) and len(got) != len(want) and (found.path or _is_long(want)):
+        return f" {it} has a length of {len(got)}, not {len(want)}."
+    return ""
+
+
+def _stopped(error: Error, name: str) -> str:
+    endings = {
+        "TooSlow": "did not finish",
+        "MemoryError": "ran out of memory",
+        "Crash": "ended the Python process",
+    }
+    if error.kind in endings:
+        return endings[error.kind]
+    what = "was stopped" if error.kind in ("Unavailable", "Skipped") else f"raised {error.kind}"
+    if not error.line:
+        return what
+    inside = f" (in `{error.function}`)" if error.function not in ("", name) else ""
+    return f"{what} at {line(error.line_number, error.line)}{inside}"
+
+
+def line(number: int, text: str) -> str:
+    text = text.strip()
+    return f"line {number}, `{text if len(text) <= 100 else text[:97] + '...'}`"
+
+
+def series(names: Iterable[str]) -> str:
+    *most, last = (f"`{name}`" for name in names)
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> str:
+    """The message for a mistyped name."""
+    known = list(known)
+    nearest = get_close_matches(name.lower(), known, 1, 0.6)
+    listing = (
+        f"There {'are' if known[1:] else 'is'} {series(known)}." if known else "There are none."
+    )
+    advice = f"Did you mean `{nearest[0]}`?" if nearest else listing
+    return f"There is no {what} called `{name}`. {advice}"
+
+
+def hint(exercise: str, hints: Sequence[str], seen: int) -> str:
+    """The hint after the first `seen`, or the last one again."""
+    if not hints:
+        return f"`{exercise}` has no hints."
+    step = min(seen + 1, len(hints))
+    return f"Hint {step} of {len(hints)} for `{exercise}`: {hints[step - 1]}"

@@ -1,0 +1,1 @@
+"""What a learner sees in a notebook or a script: checks, hints, pictures and questions."""

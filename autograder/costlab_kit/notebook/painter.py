@@ -1,0 +1,142 @@
+"""Turns a picture and its sliders' values into frames, fast enough to follow a drag."""
+
+import io
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from types import FunctionType
+
+import matplotlib.style
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from PIL import Image
+
+from ..judging import syntax
+from .checks import Checks
+from .picture import LearnerCode, Picture, Readout
+
+DOTS_PER_INCH = 125
+STYLE = {"axes.spines.top": False, "axes.spines.right": False, "axes.titlesize": 10}
+STAMPS = [
+    ("failed", "Drawn with your {}, which isn't right yet", "#B34700"),
+    ("not_attempted", "Waiting for your {}", "#666666"),
+]
+
+
+@dataclass(frozen=True)
+class Note:
+    text: str
+    is_warning: bool
+
+
+@dataclass(frozen=True)
+class Frame:
+    png: bytes
+    readout: Readout
+    notes: list[Note]
+
+
+class Painter:
+    """Draws the backdrop once for each version of the learner's code, and then only what moves."""
+
+    def __init__(self, checks: Checks, picture: Picture) -> None:
+        self._checks = checks
+        self._picture = picture
+        self._drawn_with: dict[str, object] = {}
+
+    def is_stale(self) -> bool:
+        namespace = self._checks.namespace
+        return not self._drawn_with or any(
+            namespace.get(name) is not value for name, value in self._drawn_with.items()
+        )
+
+    def paint(self, values: Sequence[float]) -> Frame:
+        # The learner's own plotting style stays out, and a wrong answer's overflows stay quiet.
+        with (
+            matplotlib.style.context(["default", STYLE]),
+            warnings.catch_warnings(action="ignore"),
+            np.errstate(all="ignore"),
+        ):
+            if self.is_stale():
+                self._prepare()
+            still = set(self._artists())
+            readout = self._update(*values)
+            self._drawn_with = _in_use(self._checks.namespace, [*self._results, *self._code.used])
+            moving = [artist for artist in self._artists() if artist not in still]
+            self._restore_backdrop(moving, values)
+            for artist in sorted(moving, key=Artist.get_zorder):
+                self._figure.draw_artist(artist)
+                artist.remove()
+        return Frame(self._png(), readout, list(self._notes()))
+
+    def _prepare(self) -> None:
+        needs = filter(self._checks.exercises.__contains__, self._picture.needs)
+        self._results = {name: self._checks.result(name) for name in needs}
+        self._code = LearnerCode(self._checks)
+        self._figure = Figure(self._picture.size, DOTS_PER_INCH, layout="constrained")
+        self._canvas = FigureCanvasAgg(self._figure)
+        self._update = self._picture.prepare(self._figure, self._code)
+        self._backdrop: object = None
+        self._viewpoint: list[float] | None = None
+        self._stamp()
+
+    def _stamp(self) -> None:
+        """Say what is amiss in the image itself, as some previews show nothing else."""
+        for status, words, colour in STAMPS:
+            if names := self._with_status(status):
+                self._figure.suptitle(words.format(names[0]), color=colour, size=10)
+                return
+
+    def _artists(self) -> list[Artist]:
+        return [artist for axes in self._figure.axes for artist in axes.get_children()]
+
+    def _restore_backdrop(self, moving: list[Artist], values: Sequence[float]) -> None:
+        settings = zip(self._picture.sliders, values, strict=True)
+        viewpoint = [value for slider, value in settings if slider.moves_backdrop]
+        if viewpoint == self._viewpoint:
+            self._canvas.restore_region(self._backdrop)
+            return
+        if not self._figure.legends:
+            self._figure.legend(
+                loc="outside lower center", ncols=5, frameon=False, fontsize=9, columnspacing=1
+            )
+        for artist in moving:
+            artist.set(animated=True, in_layout=False)
+        self._canvas.draw()
+        self._figure.set_layout_engine("none")  # Laying out again would be slow, and would jitter.
+        self._backdrop = self._canvas.copy_from_bbox(self._figure.bbox)
+        self._viewpoint = viewpoint
+
+    def _png(self) -> bytes:
+        png = io.BytesIO()
+        pixels = Image.fromarray(np.asarray(self._canvas.buffer_rgba()))
+        pixels.convert("RGB").save(png, "png", compress_level=1)
+        return png.getvalue()
+
+    def _notes(self) -> Iterator[Note]:
+        # Later failures often follow from the first, so one is enough to read.
+        for name in self._with_status("failed")[:1]:
+            yield Note(f"Your `{name}` isn't right yet. {self._results[name].message}", True)
+        for name in self._with_status("not_attempted"):
+            yield Note(f"Write `{name}` to see {self._picture.needs[name]}.", False)
+        for name in sorted(self._code.gave_nothing):
+            if name in self._results:
+                if self._results[name].status == "passed":
+                    yield Note(f"For some settings, your `{name}` gave nothing to draw.", True)
+            elif name not in self._picture.needs:  # or else its exercise has been dropped
+                yield Note(f"The provided `{name}` has changed. Run the set-up cell again.", True)
+
+    def _with_status(self, status: str) -> list[str]:
+        return [name for name, result in self._results.items() if result.status == status]
+
+
+def _in_use(namespace: dict[str, object], names: list[str]) -> dict[str, object]:
+    """These globals and all that they mention, so that mending a helper counts as a change."""
+
+    def mentioned(name: str) -> list[str]:
+        value = namespace.get(name)
+        return syntax.mentioned(value.__code__) if isinstance(value, FunctionType) else []
+
+    return {name: namespace.get(name) for name in syntax.reachable(names, mentioned)}
