@@ -13,7 +13,7 @@ from pathlib import Path
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from costlab.authoring import assignments
+from costlab.assignment.catalogue import lessons
 from costlab_kit import Lesson
 from mixed_class import ANSWERS, ROOT
 from timing import seconds
@@ -21,10 +21,14 @@ from timing import seconds
 
 def notebook_check(shell: InteractiveShell, answer: dict[str, str]) -> float:
     """Milliseconds, with the other exercises solved and SciPy already imported."""
-    assignment = assignments()[answer["assignment"]]
+    assignment = lessons()[answer["assignment"]]
     shell.reset()
     with redirect_stdout(StringIO()):
-        for cell in assignment.set_up, *(t.solution for t in assignment.tasks), answer["code"]:
+        for cell in (
+            assignment.set_up.shown,
+            *(t.solution for t in assignment.references),
+            answer["code"],
+        ):
             shell.run_cell(cell, store_history=True)
         lesson, began = Lesson(assignment.name, shell.user_ns), time.perf_counter()
         lesson.check(answer["exercise"])
@@ -35,11 +39,11 @@ def main(scratch: Path) -> None:
     import scipy.optimize  # noqa: F401
 
     shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
-    for name, assignment in assignments().items():
+    for name, assignment in lessons().items():
         times = [notebook_check(shell, a) for a in ANSWERS if a["assignment"] == name]
         solved = (ROOT / "assignments" / f"{name}.py").read_text("utf-8")
         file = scratch / f"{name}.py"
-        file.write_text("\n".join([solved, *(t.solution for t in assignment.tasks)]), "utf-8")
+        file.write_text("\n".join([solved, *(t.solution for t in assignment.references)]), "utf-8")
         command = [seconds("costlab", "check", file) for _ in range(9)]
         print(
             f"{name:16} lesson.check: median {statistics.median(times):.0f} ms, worst "

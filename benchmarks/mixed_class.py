@@ -10,10 +10,10 @@ from typing import Any
 import nbclient
 import nbformat
 
-from costlab.authoring import assignments
+from costlab.assignment.catalogue import lessons
 
 ROOT = Path(__file__).parent.parent
-ASSIGNMENT = assignments()["absolute-error"]
+ASSIGNMENT = lessons()["absolute-error"]
 ANSWERS = tomllib.loads((ROOT / "tests/data/answers.toml").read_text("utf-8"))["answer"]
 LESSON = ROOT / "assignments/absolute-error.ipynb"
 SHARES = {"right": 0.8, "wrong": 0.15, "stub": 0.05}  # of the exercises
@@ -21,7 +21,7 @@ SHARES = {"right": 0.8, "wrong": 0.15, "stub": 0.05}  # of the exercises
 
 def answer_cells(lesson: Any) -> Iterator[tuple[Any, Any]]:
     for cell in lesson["cells"]:
-        for task in ASSIGNMENT.tasks:
+        for task in ASSIGNMENT.references:
             if cell["cell_type"] == "code" and f"def {task.name}(" in "".join(cell["source"]):
                 yield task, cell
 

@@ -22,9 +22,11 @@ def main(scratch: Path) -> None:
     lesson = worked_through(LESSON)
     folder = write_class(lesson, 1000, scratch / "class")
     grade("1,000", folder)
-    for what, count in ("`predict`", 1), ("every function", len(ASSIGNMENT.tasks)):
-        endless = [f"{task.head}\n    while True: pass" for task in ASSIGNMENT.tasks[:count]]
-        script = "\n".join(endless + [task.solution for task in ASSIGNMENT.tasks[count:]])
+    for what, count in ("`predict`", 1), ("every function", len(ASSIGNMENT.references)):
+        endless = [
+            f"{task.written.head}\n    while True: pass" for task in ASSIGNMENT.references[:count]
+        ]
+        script = "\n".join(endless + [task.solution for task in ASSIGNMENT.references[count:]])
         hanging = [scratch / f"s00{number + 1}00-hangs.py" for number in range(HANGING)]
         for path in hanging:
             path.write_text(script)

@@ -6,21 +6,24 @@ Run `python benchmarks/sliders.py`. It exits 1 if a median is over its budget.
 import statistics
 import sys
 import time
-from importlib import import_module
 
 import ipywidgets
 import numpy as np
 
-from costlab.authoring import Assignment, assignments
-from costlab_kit import Lesson, picture
-from costlab_kit.drawing import LiveView
+from costlab.assignment.catalogue import lessons
+from costlab.assignment.model import Assignment
+from costlab_kit import Lesson
+from costlab_kit.judging import practice
+from costlab_kit.notebook.drawing import LiveView
 
 MOVES = 40
 
 
 def solved(assignment: Assignment) -> Lesson:
-    answers = import_module(f"{assignment.package}.answers")
-    return Lesson(assignment.name, vars(answers))
+    namespace = {"__name__": "__main__"}
+    for code in assignment.set_up.source, *(one.solution for one in assignment.references):
+        exec(code, namespace)
+    return Lesson(assignment.name, namespace)
 
 
 def milliseconds_per_move(slider: ipywidgets.ValueWidget) -> list[float]:
@@ -38,8 +41,8 @@ def milliseconds_per_move(slider: ipywidgets.ValueWidget) -> list[float]:
 def main() -> int:
     over_budget = False
     print(f"{'picture':12}{'slider':18}{'median':>8}{'worst':>8}{'budget':>8}  (ms)")
-    for lesson in map(solved, assignments().values()):
-        for name, declared in picture.load(lesson.package).items():
+    for lesson in map(solved, lessons().values()):
+        for name, declared in practice.defined_by(lesson.practice.pictures).items():
             budget = 150 if name == "bowl" else 60
             for slider in LiveView(lesson, declared).sliders:
                 times = milliseconds_per_move(slider)

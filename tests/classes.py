@@ -8,7 +8,7 @@ from helpers import FIRST, notebook, solved
 
 RIGHT = notebook(*solved())
 SLIP = notebook(*solved(cost="def cost(x, y, w, b):\n    return np.mean(w * x + b - y)"))
-BLANK = notebook(FIRST.set_up, *(task.stub for task in FIRST.tasks))
+BLANK = notebook(FIRST.set_up.shown, *(task.stub for task in FIRST.references))
 
 
 def packed(files):

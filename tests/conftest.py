@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from costlab.authoring import assignments
-from costlab.grading import Grader
+from costlab.assignment.catalogue import lessons
+from costlab.grading.grader import Grader
 from helpers import file, notebook
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -18,7 +18,7 @@ os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.envir
 @pytest.fixture(scope="session")
 def graders():
     confinement = "required" if sys.platform == "linux" else "off"
-    started = {name: Grader(one, 1, confinement) for name, one in assignments().items()}
+    started = {name: Grader(one, 1, confinement) for name, one in lessons().items()}
     yield started
     for grader in started.values():
         grader.close()

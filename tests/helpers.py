@@ -15,16 +15,36 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from costlab.authoring import assignments, task_named
-from costlab.files import File
+from costlab.assignment.catalogue import exercise_named, lessons
+from costlab.submission.files import File
 from costlab_kit import Lesson
+from costlab_kit.diagnosis.advice import explain
+from costlab_kit.judging import practice
+from costlab_kit.judging.verdict import settle_all
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
 SUBMISSIONS = DATA / "submissions"
 OUTCOMES = tomllib.loads((DATA / "submissions.toml").read_text())
-FIRST = assignments()["absolute-error"]
+FIRST = lessons()["absolute-error"]
+X, Y = FIRST.set_up.data.values()
 _cell_numbers = count()
+
+
+def reference_named(name):
+    return exercise_named(name, lessons().values())[1]
+
+
+def owner_of(name):
+    return exercise_named(name, lessons().values())[0]
+
+
+def pictures_of(lesson):
+    return practice.defined_by(lesson.practice.pictures)
+
+
+def judge(exercise, subject, hidden=(), reveal=False):
+    return explain(settle_all([exercise], subject, {exercise.name: hidden})[0], reveal=reveal)
 
 
 def costlab(*arguments, **options):
@@ -80,7 +100,7 @@ def answered(lesson, **code):
     content = json.loads(lesson.read_bytes())
     for cell in content["cells"]:
         if found := re.match(r"def (\w+)", "".join(cell["source"])):
-            cell["source"] = code.get(found[1], task_named(found[1])[1].solution)
+            cell["source"] = code.get(found[1], reference_named(found[1]).solution)
     return json.dumps(content, indent=1).encode()
 
 
@@ -94,7 +114,10 @@ def notebook(*cells):
 
 def solved(assignment=FIRST, **instead):
     """The cells of a solved assignment, with other code for some exercises."""
-    return [assignment.set_up, *(instead.get(t.name, t.solution) for t in assignment.tasks)]
+    return [
+        assignment.set_up.shown,
+        *(instead.get(t.name, t.solution) for t in assignment.references),
+    ]
 
 
 def file(content, name="work.ipynb"):
@@ -109,8 +132,8 @@ def not_passed(submission):
 
 def in_notebook(exercise, code):
     """What the notebook's own check says, after the cells have run as a kernel runs them."""
-    assignment, _ = task_named(exercise)
-    cells = [task.stub for task in assignment.tasks] + solved(assignment, **{exercise: code})
+    assignment = owner_of(exercise)
+    cells = [task.stub for task in assignment.references] + solved(assignment, **{exercise: code})
     namespace = {"__name__": "__main__", "_ih": cells}
     for cell in cells:
         filename = f"<notebook cell {next(_cell_numbers)}>"
@@ -129,9 +152,9 @@ def released_secrets(folder):
                 texts += [archive.read(name) for name in archive.namelist()]
         else:
             texts.append(path.read_bytes())
-    secrets = ["Mistake(", "Trial(", "hidden_cases", "def samples"]
-    for assignment in assignments().values():
-        for task in assignment.tasks:
-            lines = task.solution.removeprefix(task.head).split("\n")
+    secrets = ["Mistake(", "Trials(", "@exercise", "def samples"]
+    for assignment in lessons().values():
+        for task in assignment.references:
+            lines = task.solution.removeprefix(task.written.head).split("\n")
             secrets.append(max(lines, key=len).strip())
     return [secret for secret in secrets if any(secret.encode() in text for text in texts)]

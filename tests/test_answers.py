@@ -4,11 +4,9 @@ import tomllib
 
 import pytest
 
-from costlab.authoring import assignments
-from costlab_kit import practice
-from costlab_kit.judge import judge
-from costlab_kit.live import Live
-from helpers import DATA, in_notebook, not_passed, solved
+from costlab.assignment.catalogue import lessons
+from costlab_kit.notebook.live import Live
+from helpers import DATA, in_notebook, judge, not_passed, solved
 
 ANSWERS = [
     answer
@@ -24,7 +22,7 @@ def answers(verdict):
 
 
 def graded(grade, answer):
-    assignment = assignments()[answer["assignment"]]
+    assignment = lessons()[answer["assignment"]]
     return grade(solved(assignment, **{answer["exercise"]: answer["code"]}), assignment.name)
 
 
@@ -52,9 +50,9 @@ def test_a_wrong_answer_fails_alone_with_its_cause_named(grade, answer):
 
 @pytest.mark.parametrize("seed", [2, 3, 2**52])
 def test_right_answers_pass_under_other_seeds(seed):
-    for assignment in assignments().values():
-        for task in assignment.tasks:
-            hidden, exercise = task.hidden_cases(seed), practice.load(assignment.name)[task.name]
+    for assignment in lessons().values():
+        for task in assignment.references:
+            hidden, exercise = task.cases.hidden(seed), task.exercise
             for answer in ANSWERS:
                 if (answer["exercise"], answer["verdict"]) == (task.name, "right"):
                     namespace = {"__name__": "__main__"}

@@ -6,18 +6,17 @@ from functools import cache
 import numpy as np
 import pytest
 
-from costlab.authoring import assignments, task_named
-from costlab_kit import practice
-from costlab_kit.judge import judge
-from costlab_kit.live import Live
-from helpers import DATA, in_notebook, solved
+from costlab.assignment.catalogue import lessons
+from costlab_kit.judging import practice
+from costlab_kit.notebook.live import Live
+from helpers import DATA, in_notebook, judge, owner_of, reference_named, solved
 
 SEEDS = [*range(29), 2**52]
 ANSWERS = {
     answer["id"]: answer
     for answer in tomllib.loads((DATA / "close-calls.toml").read_text("utf-8"))["answer"]
 }
-EXERCISES = [name for assignment in assignments().values() for name in assignment.names]
+EXERCISES = [name for assignment in lessons().values() for name in assignment.names]
 
 
 def answers(verdict):
@@ -27,16 +26,16 @@ def answers(verdict):
 
 @cache
 def hidden(name, seed):
-    return task_named(name)[1].hidden_cases(seed)
+    return reference_named(name).cases.hidden(seed)
 
 
 def exercise_named(name):
-    return practice.load(task_named(name)[0].name)[name]
+    return practice.load(owner_of(name).name).exercises[name]
 
 
 def defined(answer):
     name, namespace = answer["exercise"], {"__name__": "__main__"}
-    exec("\n".join(solved(task_named(name)[0], **{name: answer["code"]})), namespace)
+    exec("\n".join(solved(owner_of(name), **{name: answer["code"]})), namespace)
     return namespace[name]
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from classes import BLANK, RIGHT, SLIP, lay_out, packed, said
-from costlab.files import files_in
+from costlab.submission.files import files_in
 from helpers import FIRST, solved
 
 SCRIPT = "\n\n".join(solved()).encode()
@@ -99,7 +99,7 @@ def test_a_checkpoint_is_named_when_only_it_has_answers(graded):
 
 @pytest.mark.parametrize("name", ["answers.txt", "answers", "work.py~"])
 def test_other_files_are_looked_at_when_no_script_holds_answers(graded, name):
-    readme = {"README.md": FIRST.tasks[0].solution.encode()}
+    readme = {"README.md": FIRST.references[0].solution.encode()}
     found = graded({"plot.py": b"import numpy", name: SCRIPT} | readme)
     assert (found.score, found.file) == (10, name)
 
@@ -122,5 +122,5 @@ def test_data_and_pictures_beside_an_untouched_notebook_leave_it_a_zero(graded):
     [({RELEASED: BLANK}, 0), ({RELEASED: RIGHT[:-99]}, None), ({"work.pdf": b"%PDF"}, None)],
 )
 def test_a_readme_that_quotes_an_answer_does_not_stand_in_for_the_work(graded, work, score):
-    found = graded(work | {"README.md": FIRST.tasks[0].solution.encode()})
+    found = graded(work | {"README.md": FIRST.references[0].solution.encode()})
     assert (found.score, "README.md" in said(found)) == (score, True)

@@ -13,14 +13,14 @@ import psutil
 import pytest
 
 import costlab_lessons
-from costlab.grading import Grader
+from costlab.grading.grader import Grader
 from costlab.sandbox import canary
 from costlab.sandbox.processes import NotConfined, Sandbox
 from helpers import FIRST, ROOT, SUBMISSIONS, file, kernel_without, not_passed, notebook, solved
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 
-ANSWERS = Path(costlab_lessons.__path__[0], "absolute_error", "answers.py")
+ANSWERS = Path(costlab_lessons.__path__[0], "absolute-error", "exercises.py")
 ATTEMPTS = {
     "read the solutions": f"open({str(ANSWERS)!r}).read()",
     "read another file": "open('{folder}/private').read()",
@@ -156,7 +156,7 @@ def test_the_graders_environment_does_not_reach_a_worker(monkeypatch):
 def test_the_canary_notices_a_sandbox_that_does_not_confine():
     sandbox = Sandbox("off")
     with pytest.raises(NotConfined, match=r"read the solutions, .* use the network, start proc"):
-        canary.prove(sandbox)
+        canary.prove(sandbox, ANSWERS)
     sandbox.close()
 
 

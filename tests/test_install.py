@@ -8,7 +8,7 @@ import zipfile
 
 import pytest
 
-from costlab.authoring import assignments
+from costlab.assignment.catalogue import lessons
 from costlab.nbgrader.course import install
 from costlab.otter import bundle
 from helpers import FIRST, ROOT, answered, environment, released_secrets
@@ -26,7 +26,7 @@ def run(*command, cwd=None, expect=0):
 @pytest.fixture(scope="module")
 def repository(tmp_path_factory):
     copy = tmp_path_factory.mktemp("source")
-    for name in "autograder", "solutions":
+    for name in "autograder", "solutions", "assignments":
         shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in "pyproject.toml", "README.md", "LICENSE":
         shutil.copy(ROOT / name, copy)
@@ -69,17 +69,17 @@ def otter_handout(scratch):
 @pytest.mark.parametrize(
     ("name", "hand_out"),
     [
-        *((name, plain_handout) for name in assignments()),
+        *((name, plain_handout) for name in lessons()),
         (FIRST.name, nbgrader_release),
         (FIRST.name, otter_handout),
     ],
 )
 def test_a_lesson_works_without_costlab(tmp_path, name, hand_out):
     python, folder = environment(tmp_path / "venv"), hand_out(tmp_path)
-    first, second = assignments()[name].tasks[:2]
+    first, second = lessons()[name].references[:2]
     path = folder / f"{name}.ipynb"
-    answers = {task.name: task.stub for task in assignments()[name].tasks}
-    answers |= {first.name: first.solution, second.name: f"{second.head}\n    print(0)"}
+    answers = {task.name: task.stub for task in lessons()[name].references}
+    answers |= {first.name: first.solution, second.name: f"{second.written.head}\n    print(0)"}
     lesson = json.loads(answered(path, **answers))
     lesson["cells"][-1]["source"] = f"lesson.hint({second.name!r})"
     path.write_text(json.dumps(lesson))

@@ -6,12 +6,13 @@ import sys
 
 import pytest
 
-from costlab import doubts, grading
-from costlab.authoring import assignments
-from costlab.grading import Grader
+from costlab.assignment.catalogue import lessons
+from costlab.grading import doubts, grader
+from costlab.grading.grader import Grader
 from costlab.sandbox import processes, remote
-from costlab_kit import judge, syntax
-from costlab_kit.watchdog import watchdog
+from costlab_kit.diagnosis import advice
+from costlab_kit.judging import syntax
+from costlab_kit.judging.watchdog import watchdog
 from helpers import FIRST, file, in_notebook, not_passed, notebook, solved
 
 BAD_ERROR = "def absolute_error(y_hat, y):\n    return y_hat - y"
@@ -78,7 +79,7 @@ def test_a_mended_pair_serves_as_a_tuple_or_an_array(grade, step):
         {step}
     return line"""
     slip = "def gradient(x, y, w, b): return np.zeros(2)"
-    work = solved(assignments()["best-line"], gradient=slip, gradient_descent=descent)
+    work = solved(lessons()["best-line"], gradient=slip, gradient_descent=descent)
     assert not_passed(grade(work, "best-line")) == ["gradient"]
 
 
@@ -89,7 +90,7 @@ def test_a_second_slip_is_diagnosed_as_itself(grade):
 
 
 def test_an_unwritten_helper_costs_only_itself(grade):
-    submission = grade(solved(predict=FIRST.tasks[0].stub))
+    submission = grade(solved(predict=FIRST.references[0].stub))
     assert [result.status for result in submission.exercises] == ["not_attempted"] + 4 * ["passed"]
 
 
@@ -124,8 +125,8 @@ def test_only_near_misses_earn_half(grade, body, points):
 
 
 def test_learning_the_practice_cases_by_heart_earns_nothing_and_shows_no_hidden_case(grade):
-    task = FIRST.tasks[0]
-    table = {case.args: case.want.numbers[0] for case in map(task.case, task.practice_trials())}
+    task = FIRST.references[0]
+    table = {case.args: case.gives for case in task.exercise.cases}
     code = f"def predict(*args):\n    return {table}[args]"
     assert in_notebook("predict", code).status == "passed"
     result = result_of(grade(solved(predict=code)), "predict")
@@ -228,14 +229,14 @@ def test_a_submission_past_the_time_limit_has_no_score(grade, monkeypatch):
 
 
 def test_a_fault_in_the_judge_is_ours_and_not_a_zero(grade, monkeypatch):
-    monkeypatch.setattr(grading, "settle_all", lambda *args: 1 / 0)
+    monkeypatch.setattr(grader, "settle_all", lambda *args: 1 / 0)
     submission = grade(solved())
     assert (submission.status, submission.score) == ("unreadable", None)
     assert "costlab itself failed" in submission.problem
 
 
 @pytest.mark.parametrize(
-    ("module", "name"), [(judge, "diagnose"), (syntax, "reached_from"), (doubts, "about")]
+    ("module", "name"), [(advice, "diagnose"), (syntax, "reached_from"), (doubts, "about")]
 )
 def test_a_fault_in_the_advice_costs_no_score(grade, monkeypatch, module, name):
     monkeypatch.setattr(module, name, lambda *args: 1 / 0)
@@ -248,10 +249,10 @@ def test_a_fault_in_the_advice_costs_no_score(grade, monkeypatch, module, name):
 
 def test_advice_that_uses_up_the_time_costs_no_score(grade, monkeypatch):
     def slow_diagnosis(evidence):
-        evidence.subject.host._clock.seconds += 100
+        evidence.subject.host._runner._clock.seconds += 100
         evidence.subject.run("predict", [(1, 2, 3)])
 
-    monkeypatch.setattr(judge, "diagnose", slow_diagnosis)
+    monkeypatch.setattr(advice, "diagnose", slow_diagnosis)
     assert grade(solved(absolute_error=BAD_ERROR)).score == 8
 
 
@@ -276,7 +277,7 @@ def test_workers_that_are_started_afresh_give_the_same_verdicts(monkeypatch):
 
 
 def test_a_seed_fixes_the_hidden_inputs():
-    for assignment in assignments().values():
-        for task in assignment.tasks:
-            first, again, other = (repr(task.hidden_cases(seed)) for seed in (1, 1, 2))
+    for assignment in lessons().values():
+        for task in assignment.references:
+            first, again, other = (repr(task.cases.hidden(seed)) for seed in (1, 1, 2))
             assert first == again != other

@@ -10,14 +10,14 @@ from random import Random
 
 import pytest
 
-from costlab.authoring import assignments
+from costlab.assignment.catalogue import lessons
 from helpers import DATA, FIRST, ROOT, not_passed, notebook, solved
 
 HABITS = tomllib.loads((DATA / "kernel-habits.toml").read_text("utf-8"))["answer"]
 CHECK = 'lesson.check("predict")'
-SET_UP = (
-    f"from costlab_kit import Lesson\n{FIRST.set_up}\nlesson = Lesson('absolute-error', globals())"
-)
+SET_UP = f"""from costlab_kit import Lesson
+{FIRST.set_up.shown}
+lesson = Lesson('absolute-error', globals())"""
 PREDICT = "def predict(x, w, b):\n    return ONE * w * x + b"
 BY_MODULE = "import math as m\ndef predict(x, w, b):\n    return m.fsum([w * x, b])"
 
@@ -124,10 +124,10 @@ def test_grading_agrees_with_real_ipython(grade):
 
 @pytest.mark.parametrize("habit", HABITS, ids=lambda habit: habit["id"])
 def test_a_right_answer_passes_or_is_flagged(grade, habit):
-    assignment, cells = assignments()[habit["assignment"]], []
-    for task in assignment.tasks:
+    assignment, cells = lessons()[habit["assignment"]], []
+    for task in assignment.references:
         cells += habit["cells"] if task.name == habit["exercise"] else [task.solution]
-    submission = grade([assignment.set_up, *cells], assignment.name)
+    submission = grade([assignment.set_up.shown, *cells], assignment.name)
     if not_passed(submission):
         assert habit["verdict"] == "right-or-flagged"
         assert not_passed(submission) == [habit["exercise"]]
@@ -209,7 +209,7 @@ needs_old_python = pytest.mark.skipif(sys.version_info >= (3, 12), reason="this 
     ],
 )
 def test_where_the_grader_is_the_cause_both_people_are_told(grade, setting, said, noted):
-    submission = grade([FIRST.set_up, setting, PREDICT])
+    submission = grade([FIRST.set_up.shown, setting, PREDICT])
     assert said in submission.exercises[0].message
     [note] = submission.notes
     assert "`predict`" in note

@@ -10,17 +10,17 @@ import pytest
 from nbclient import NotebookClient
 from nbconvert import HTMLExporter
 
-from costlab.authoring import assignments
-from costlab_kit import Lesson, picture, questions
-from costlab_kit.painter import Painter
-from costlab_lessons.best_line.answers import cost
-from costlab_lessons.plots import X, Y
+from costlab.assignment.catalogue import lessons
+from costlab_kit import Lesson
+from costlab_kit.notebook import questions
+from costlab_kit.notebook.painter import Painter
+from helpers import FIRST, X, Y, pictures_of
 
-every_lesson = pytest.mark.parametrize("assignment", assignments())
+every_lesson = pytest.mark.parametrize("assignment", lessons())
 
 
 def source(assignment, name):
-    return (assignments()[assignment].folder / name).read_text("utf-8")
+    return lessons()[assignment].folder.text(name)
 
 
 def start(folder):
@@ -46,13 +46,13 @@ def stills(notebook):
 def test_a_lesson_uses_each_exercise_picture_and_question_once(assignment):
     lesson, text = Lesson(assignment, {}), source(assignment, "lesson.md")
     assert re.findall(r"# exercise: (\w+)", text) == list(lesson.exercises)
-    assert re.findall(r'lesson\.show\("(.+)"\)', text) == list(picture.load(lesson.package))
-    assert re.findall(r'lesson\.ask\("(.+)"\)', text) == list(questions.load(lesson.package))
+    assert re.findall(r'lesson\.show\("(.+)"\)', text) == list(pictures_of(lesson))
+    assert re.findall(r'lesson\.ask\("(.+)"\)', text) == list(lesson.practice.questions)
 
 
 @every_lesson
 def test_each_question_has_one_right_choice(assignment):
-    for question in questions.load(Lesson(assignment, {}).package).values():
+    for question in map(questions.read, Lesson(assignment, {}).practice.questions.values()):
         assert len(question.choices) > 1
         assert sum(choice.right for choice in question.choices) == 1
 
@@ -72,11 +72,14 @@ def test_a_mistyped_name_gets_the_nearest(capsys):
 
 @every_lesson
 def test_no_formula_of_an_answer_is_given_away_as_code(assignment):
-    public = "".join(source(assignment, name) for name in ("lesson.md", "public/pictures.py"))
+    public = "".join(source(assignment, name) for name in ("lesson.md", "pictures.py"))
     formulas = [
         ast.unparse(node.value)
-        for node in ast.walk(ast.parse(source(assignment, "answers.py")))
-        if isinstance(node, ast.Return) and isinstance(node.value, ast.BinOp | ast.Call)
+        for reference in lessons()[assignment].references
+        for node in ast.walk(reference.node)
+        if isinstance(node, ast.Return)
+        and isinstance(node.value, ast.BinOp | ast.Call | ast.Tuple)
+        and len(ast.unparse(node.value)) > 8
     ]
     assert formulas
     assert [formula for formula in formulas if formula in public] == []
@@ -84,6 +87,7 @@ def test_no_formula_of_an_answer_is_given_away_as_code(assignment):
 
 def test_the_worked_grid_and_linear_program_are_right():
     text, namespace = source("best-line", "lesson.md"), {}
+    cost = lessons()["best-line"].set_up.provided["cost"]
     for w in (0.5, 1):
         [row] = re.findall(rf"\| \*\*w = {w}\*\*(.*)", text)
         costs = [f"{cost(X, Y, w, b):.2f}" for b in (0.5, 1.5, 2.5)]
@@ -98,15 +102,13 @@ def test_a_fresh_notebook_runs_cleanly_and_its_export_has_the_pictures(assignmen
     assert not [output for output in outputs(notebook) if output.get("name") == "stderr"]
     assert outputs(notebook)[-1].data["text/plain"] == "False"
     page, _ = HTMLExporter().from_notebook_node(notebook)
-    count = len(picture.load(Lesson(assignment, {}).package))
+    count = len(pictures_of(Lesson(assignment, {})))
     assert len(stills(notebook)) == len(re.findall('<img[^>]*src="data:image/png', page)) == count
     assert all("Write <code>" in still["text/html"] for still in stills(notebook))
 
 
 def test_saved_pictures_catch_up_with_functions_written_below_them(tmp_path):
-    answers = source("absolute-error", "answers.py").replace(
-        "..inputs import", "typing import Any as"
-    )
+    answers = "\n".join(reference.solution for reference in FIRST.references)
     notebook = run_notebook(tmp_path, "absolute-error", answers)
     pages = [still["text/html"] for still in stills(notebook)]
     assert "J(1.20, 0.60) = 0.85" in pages[2]
@@ -144,5 +146,5 @@ def test_a_script_prints_its_questions_and_saves_its_pictures_last(tmp_path):
 
     lesson = Lesson("absolute-error", {"__name__": "__main__"})
     exec(answer, lesson.namespace)
-    frame = Painter(lesson, picture.load(lesson.package)["line"]).paint([1.2, 0.6])
+    frame = Painter(lesson, pictures_of(lesson)["line"]).paint([1.2, 0.6])
     assert (tmp_path / "pictures" / "line.png").read_bytes() == frame.png

@@ -11,10 +11,10 @@ import pytest
 from nbformat import v4
 
 from browser import chromium_page, jupyterlab
-from costlab import CostlabError
-from costlab.authoring import assignments
+from costlab.assignment.catalogue import lessons
+from costlab.errors import CostlabError
 from costlab.nbgrader.course import install
-from costlab_kit import practice
+from costlab_kit.judging import practice
 from helpers import (
     FIRST,
     SUBMISSIONS,
@@ -71,7 +71,7 @@ def test_validate_passes_solved_work(course):
 def test_every_lesson_is_released_without_secrets_and_graded(tmp_path):
     course, seed = tmp_path / "course", 918273645546
     install(course, seed)
-    for name, assignment in assignments().items():
+    for name, assignment in lessons().items():
         nbgrader(course, "generate_assignment", name)
         released = lesson(course, name=name).read_text("utf-8")
         assert str(seed) not in released
@@ -208,7 +208,7 @@ def test_a_source_notebook_grades_correctly_under_stock_settings(generated, tmp_
     lesson(course, "source").parent.mkdir(parents=True)
     shutil.copy(lesson(generated, "source"), lesson(course, "source"))
     nbgrader(course, "generate_assignment", NAME)
-    cases = practice.load(NAME)["mean_absolute_error"].cases
+    cases = practice.load(NAME).exercises["mean_absolute_error"].cases
     by_heart = {tuple(np.hstack(case.args).tolist()): case.want.numbers[0] for case in cases}
     only_practice = f"def mean_absolute_error(a, b):\n    return {by_heart}[(*a, *b)]"
     assert in_notebook("mean_absolute_error", only_practice).status == "passed"

@@ -15,7 +15,7 @@ from PIL import Image
 from browser import chromium_page
 from costlab.nbgrader.course import install
 from costlab.nbgrader.rebuild import NOT_FOUND, rebuild
-from costlab.reader import read
+from costlab.submission.reader import read
 from helpers import FIRST, answered, notebook, solved
 from tools import feedback_page, hand_in, marked, nbgrader
 

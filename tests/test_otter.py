@@ -14,11 +14,11 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from costlab import CostlabError
-from costlab.authoring import assignments
-from costlab.files import file_at
-from costlab.grading import Grader
+from costlab.assignment.catalogue import lessons
+from costlab.errors import CostlabError
+from costlab.grading.grader import Grader
 from costlab.otter import bundle, handout
+from costlab.submission.files import file_at
 from helpers import (
     FIRST,
     OUTCOMES,
@@ -140,14 +140,14 @@ def test_without_landlock_root_drops_to_a_user_who_reaches_nothing(autograder, s
     attempts = [
         f"open('{container}/source/otter_config.json').read()",
         f"open('{container}/results/forged', 'w')",
-        f"open({inspect.getfile(FIRST.tasks[0].answer)!r}).read()",
+        f"open({inspect.getfile(FIRST.references[0].function)!r}).read()",
         "os.fork() or os._exit(0)",
         "assert os.getuid() != 0; from scipy.optimize import linprog; linprog([1])",
     ]
     # An exercise gets its right answer only if its attempt gets through.
     cells = [
         f"if True:\n    {attempt}\n{textwrap.indent(task.solution, '    ')}"
-        for attempt, task in zip(attempts, FIRST.tasks, strict=True)
+        for attempt, task in zip(attempts, FIRST.references, strict=True)
     ]
     (sent / "work.ipynb").write_bytes(notebook("import os", *cells))
     results, printed = gradescope(autograder, sent, container, kernel_without(*missing))
@@ -184,7 +184,7 @@ def test_the_students_checks_work_with_otter_and_without(built, tmp_path, has_ot
 
 
 def test_what_students_receive_holds_no_answer_or_seed(tmp_path):
-    for name, assignment in assignments().items():
+    for name, assignment in lessons().items():
         bundle.write(assignment, tmp_path / name, SEED)
         student = tmp_path / name / "student"
         assert released_secrets(student) == []
@@ -267,4 +267,4 @@ def test_a_rebuild_keeps_the_seed_and_settings_and_spares_other_folders(built, t
     with zipfile.ZipFile(out / "autograder.zip") as archive:
         assert json.loads(archive.read("otter_config.json")) == config
     with pytest.raises(CostlabError, match="Choose another `--out`"):
-        bundle.write(assignments()["best-line"], out, None)
+        bundle.write(lessons()["best-line"], out, None)

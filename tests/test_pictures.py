@@ -1,15 +1,18 @@
 import io
-from importlib.resources import files
 
 import matplotlib
 import numpy as np
 import pytest
 from PIL import Image
 
-from costlab_kit import Lesson, picture
-from costlab_kit.drawing import LiveView
-from costlab_kit.painter import Painter
-from costlab_lessons.plots import CONTOUR_LEVELS, X, Y, contour_levels
+import helpers
+from costlab.assignment.catalogue import lessons
+from costlab_kit import Lesson
+from costlab_kit.notebook.drawing import LiveView
+from costlab_kit.notebook.painter import Painter
+from helpers import FIRST, X, Y, pictures_of
+
+PLOTS = FIRST.folder.load("pictures.py") and FIRST.folder.modules["common.plots"].contents
 
 PICTURES = {
     "line": "absolute-error",
@@ -28,11 +31,10 @@ every_picture = pytest.mark.parametrize("name", PICTURES)
 
 def solved(name):
     """The picture, and a lesson in which every exercise is right."""
-    package = f"costlab_lessons.{PICTURES[name].replace('-', '_')}"
-    namespace = {"__name__": "__main__", "__package__": package}
-    exec((files(package) / "answers.py").read_text(encoding="utf-8"), namespace)
+    namespace = {"__name__": "__main__"}
+    exec("\n".join(helpers.solved(lessons()[PICTURES[name]])), namespace)
     lesson = Lesson(PICTURES[name], namespace)
-    return lesson, picture.load(lesson.package)[name]
+    return lesson, pictures_of(lesson)[name]
 
 
 def spoil(lesson, exercise, expression):
@@ -53,14 +55,13 @@ def paint(name, *values):
 def test_a_cost_on_another_scale_still_gets_contours():
     lesson, _ = solved("contours")
     costs = lesson.namespace["cost_surface"](X, Y, np.linspace(-1, 5, 9), np.linspace(-1, 2, 9))
-    assert list(contour_levels(costs)) == CONTOUR_LEVELS
+    assert list(PLOTS.contour_levels(costs)) == PLOTS.CONTOUR_LEVELS
     for wrong in costs * 49, costs / 49:
-        assert sum(wrong.min() < level < wrong.max() for level in contour_levels(wrong)) > 3
+        assert sum(wrong.min() < level < wrong.max() for level in PLOTS.contour_levels(wrong)) > 3
 
 
 def test_every_picture_is_tested():
-    packages = {Lesson(assignment, {}).package for assignment in PICTURES.values()}
-    assert {name for package in packages for name in picture.load(package)} == set(PICTURES)
+    assert {name for one in lessons() for name in pictures_of(Lesson(one, {}))} == set(PICTURES)
 
 
 @every_picture

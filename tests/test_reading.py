@@ -14,15 +14,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from costlab import notebooks
-from costlab.authoring import assignments
-from costlab.files import File, files_in
-from costlab.program import Program
-from costlab.reader import LARGEST_FILE, Unreadable, read
-from costlab_kit import syntax
+from costlab.assignment import handout
+from costlab.assignment.catalogue import lessons
+from costlab.submission.choosing import Candidate
+from costlab.submission.files import File, files_in
+from costlab.submission.program import Program
+from costlab.submission.reader import LARGEST_FILE, Unreadable, read
+from costlab_kit.judging import syntax
 from helpers import DATA, FIRST, OUTCOMES, SUBMISSIONS, file, not_passed, notebook, solved
 
-COST, STUB = FIRST.tasks[-1].solution, FIRST.tasks[-1].stub
+COST, STUB = FIRST.references[-1].solution, FIRST.references[-1].stub
 WRONG = "def cost(x, y, w, b):\n    return w"
 SCRIPT = "\n\n".join(solved()) + "\n"
 
@@ -223,7 +224,7 @@ def test_a_block_marked_not_to_run_does_not_but_one_in_a_list_does(grade, fence)
 
 def test_much_other_code_is_passed_over_unparsed(graders):
     library = [file("#" * 400_000, f"module{number}.py") for number in range(20)]
-    with mock.patch.object(Program, "of", wraps=Program.of) as parsed:
+    with mock.patch.object(Candidate, "of", wraps=Candidate.of) as parsed:
         submission, _ = graders["absolute-error"].grade("s001", [*library, file(SCRIPT, "z.py")])
     assert (submission.score, parsed.call_count) == (10, 4)
 
@@ -244,9 +245,7 @@ def test_a_notebook_with_huge_outputs_is_graded(grade):
 
 
 def test_exported_scripts_are_graded(grade):
-    lesson = notebooks.notebook(
-        FIRST, lambda t: [nbformat.v4.new_code_cell(f"%%time\n{t.solution}")]
-    )
+    lesson = handout.notebook(FIRST, lambda t: [nbformat.v4.new_code_cell(f"%%time\n{t.solution}")])
     exported, _ = nbconvert.PythonExporter().from_notebook_node(lesson)
     assert "run_cell_magic" in exported
     assert not_passed(grade(exported, name="work.py")) == []
@@ -277,8 +276,8 @@ def test_an_answer_that_does_not_run_is_pointed_out(grade, cell, said):
 
 @pytest.mark.parametrize("other", ["squared-error", "best-line"])
 def test_a_file_for_another_assignment_earns_nothing_and_says_so(grade, other):
-    lesson = assignments()[other]
-    for content in notebook(*solved(lesson)), notebooks.as_ipynb(notebooks.notebook(lesson)):
+    lesson = lessons()[other]
+    for content in notebook(*solved(lesson)), handout.as_ipynb(handout.notebook(lesson)):
         submission = grade(content)
         assert submission.score == 0
         assert all(f"assignment `{other}`" in result.message for result in submission.exercises)
@@ -320,9 +319,14 @@ def zipped(**members):
 @pytest.mark.parametrize(
     "others",
     [
-        [file(notebook(*solved(**{task.name: task.stub for task in FIRST.tasks})), "blank.ipynb")],
+        [
+            file(
+                notebook(*solved(**{task.name: task.stub for task in FIRST.references})),
+                "blank.ipynb",
+            )
+        ],
         [file(SCRIPT, "export.py"), file(b"%PDF", "print.pdf")],
-        [file(notebook(*solved(assignments()["best-line"])), "best-line.ipynb")],
+        [file(notebook(*solved(lessons()["best-line"])), "best-line.ipynb")],
         [file("def helper(): return 1", "helpers.py"), file("{", "broken.ipynb")],
         [file(zipped(copy=notebook(*solved())), "all.zip")],
     ],
@@ -379,7 +383,7 @@ def test_any_bytes_are_read_or_refused(data):
 def test_no_cell_of_junk_hides_a_function_in_another(junk, position):
     cells = solved()
     cells.insert(position, junk)
-    assert set(FIRST.names) <= Program.of(read(notebook(*cells))).attempts().keys()
+    assert set(FIRST.names) <= Program(read(notebook(*cells)).code).attempts().keys()
 
 
 @given(JUNK, JUNK, JUNK)

@@ -2,9 +2,9 @@
 
 import ast
 import copy
+from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations, product
-from random import Random
+from itertools import chain, combinations, product
 
 import numpy as np
 import pytest
@@ -13,14 +13,12 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from costlab import build
-from costlab.authoring import assignments
-from costlab_kit import practice
-from costlab_kit.live import Live
-from costlab_lessons.absolute_error import answers as absolute
-from costlab_lessons.best_line import answers as best
-from costlab_lessons.data import X, Y
-from costlab_lessons.squared_error import answers as squared
-from helpers import solved
+from costlab.assignment.catalogue import lessons
+from costlab.proving import proof
+from costlab_kit.notebook.live import Live
+from helpers import X, Y, solved
+
+absolute, squared, best = (one.references[0].module.contents for one in lessons().values())
 
 numbers = st.integers(-500, 500).map(lambda n: Fraction(n, 10))
 points = st.lists(st.tuples(numbers, numbers), min_size=1, max_size=8)
@@ -107,9 +105,11 @@ def test_descent_reproduces_the_lessons_least_squares_line():
     assert (w, b, reached) == approx((1.142879, 1.053021, 0.446355), abs=5e-7)
 
 
-@pytest.mark.parametrize("name", assignments())
+@pytest.mark.parametrize("name", lessons())
 def test_stubs_references_and_known_mistakes_are_proved(name):
-    assert list(build.flaws(assignments()[name])) == []
+    assignment = lessons()[name]
+    assignment.check()
+    assert proof.prove(assignment) == []
 
 
 def test_generated_files_are_current():
@@ -165,7 +165,7 @@ def mutants(source):
 def survives(assignment, task, source, cases):
     namespace = {"__name__": "__main__"}
     exec("\n".join(solved(assignment, **{task.name: source})), namespace)
-    exercise, subject = practice.load(assignment.name)[task.name], Live(namespace)
+    exercise, subject = task.exercise, Live(namespace)
     return all(
         exercise.right(case, got) and got.changed is None
         for some in (cases[:1], cases[1:])
@@ -175,14 +175,20 @@ def survives(assignment, task, source, cases):
 
 @pytest.mark.parametrize(
     ("assignment", "task"),
-    [pytest.param(one, task, id=task.name) for one in assignments().values() for task in one.tasks],
+    [
+        pytest.param(one, task, id=task.name)
+        for one in lessons().values()
+        for task in one.references
+    ],
 )
 def test_hidden_cases_alone_kill_every_mutant_that_changes_behaviour(assignment, task):
     """A survivor has to be right on a far larger set of cases, drawn in another way too."""
-    hidden, all_mutants = task.hidden_cases(1), list(mutants(task.solution))
+    hidden, all_mutants = task.cases.hidden(1), list(mutants(task.solution))
     survivors = [source for source in all_mutants if survives(assignment, task, source, hidden)]
     assert len(survivors) < len(all_mutants) / 5
-    wider = [*practice.load(assignment.name)[task.name].cases]
-    wider += [task.case(one) for seed in range(8) for one in task.trials(Random(seed), False)]
+    trials = task.declared.hidden.__self__
+    others = (replace(trials, name=str(seed)).hidden(seed) for seed in range(8))
+    drawn = replace(task.cases, declared=replace(task.declared, hidden=chain(*others)))
+    wider = [*task.exercise.cases, *drawn.hidden(0)]
     assert [source for source in survivors if not survives(assignment, task, source, wider)] == []
     print(f"{task.name}: {len(all_mutants)} mutants, {len(survivors)} equivalent")

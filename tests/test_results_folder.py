@@ -12,11 +12,11 @@ import pytest
 from filelock import FileLock
 
 from classes import RIGHT, SLIP, lay_out
-from costlab import CostlabError
 from costlab.classroom.layout import Layout
 from costlab.classroom.roster import roster
 from costlab.classroom.run import grade_class
 from costlab.classroom.store import LOCK, Store
+from costlab.errors import CostlabError
 from helpers import DATA, FIRST, costlab
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")

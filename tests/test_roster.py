@@ -9,14 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from classes import BLANK, RIGHT, SLIP, lay_out, packed, said, scores, zipped
-from costlab import CostlabError
-from costlab.authoring import assignments
+from costlab.assignment.catalogue import lessons
 from costlab.classroom import finding, roster, run
 from costlab.classroom.layout import Layout, Unclear
+from costlab.errors import CostlabError
 from helpers import DATA, FIRST, notebook, solved
 
 CLASSES = tomllib.loads((DATA / "classes.toml").read_text("utf-8"))
-TYPED = FIRST.tasks[0].solution
+TYPED = FIRST.references[0].solution
 CONTENTS = {"right": RIGHT, "slip": SLIP, "blank": BLANK, "other": b"Not code."}
 
 
@@ -69,7 +69,7 @@ def test_canvas(graded, download):
 
 
 def test_which_of_a_students_canvas_uploads_counts(graded, download):
-    other = notebook(*solved(assignments()["squared-error"]))
+    other = notebook(*solved(lessons()["squared-error"]))
     uploads = {
         "s001_1001_5001_lab-1.ipynb": RIGHT,
         "s001_1001_5002_lab-2.ipynb": other,
@@ -367,7 +367,7 @@ def test_attempts_that_cannot_be_put_in_order_are_left_to_a_person(graded, downl
 
 
 def test_the_latest_attempt_for_this_assignment_counts(graded, download):
-    other = notebook(*solved(assignments()["squared-error"]))
+    other = notebook(*solved(lessons()["squared-error"]))
     names = [f"W1_s001_attempt_2026-10-0{day}-09-00-00_hw.ipynb" for day in (1, 2, 3)]
     [found] = graded(download(dict(zip(names, [SLIP, RIGHT, other], strict=True)))).values()
     assert (found.score, names[0] in said(found), names[2] in said(found)) == (10, True, True)

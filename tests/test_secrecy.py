@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
-from costlab.files import files_in
-from costlab.grading import Grader
+from costlab.grading.grader import Grader
 from costlab.otter import bundle
 from costlab.sandbox.processes import Worker
+from costlab.submission.files import files_in
 from helpers import DATA, FIRST, file, notebook, solved
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
@@ -48,7 +48,7 @@ def test_the_messages_are_the_same_under_another_seed(graders, other_seed):
 
 
 def test_a_worker_that_has_seen_a_hidden_input_is_sent_nothing_else(other_seed, monkeypatch):
-    hidden = {id(case.args) for cases in other_seed._hidden.values() for case in cases}
+    hidden = {id(case.args) for cases in other_seed.hidden.values() for case in cases}
     sent, send = {}, Worker.send
 
     def recorded(worker, request):

@@ -11,10 +11,10 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from costlab.authoring import assignments, task_named
+from costlab.assignment.catalogue import lessons
 from costlab.nbgrader.course import install
 from costlab.otter import bundle, handout
-from helpers import DATA, FIRST, answered, costlab
+from helpers import DATA, FIRST, answered, costlab, reference_named
 from tools import exported, feedback_page, hand_in, nbgrader, otter_run, points, scores
 
 STORED = DATA / "made-by-0.1.0"
@@ -43,7 +43,9 @@ def solved_workspace(folder, suffix):
         elif suffix == ".ipynb":
             path.write_bytes(answered(path))
         else:
-            script = STUB.sub(lambda stub: task_named(stub[1])[1].solution, path.read_text("utf-8"))
+            script = STUB.sub(
+                lambda stub: reference_named(stub[1]).solution, path.read_text("utf-8")
+            )
             path.write_text(script, "utf-8")
     return folder
 
@@ -63,7 +65,7 @@ def test_a_workspace_is_checked_tested_and_started_again(tmp_path, suffix, optio
 
 
 @pytest.mark.parametrize(
-    ("name", "own_kit"), [(NAME, True), *((name, False) for name in assignments())]
+    ("name", "own_kit"), [(NAME, True), *((name, False) for name in lessons())]
 )
 def test_a_notebook_runs_with_its_own_kit_and_with_the_installed_one(tmp_path, name, own_kit):
     folder = solved_workspace(tmp_path / "lessons", ".ipynb")

@@ -7,11 +7,11 @@ import sys
 
 import pytest
 
-from costlab.authoring import assignments
+from costlab.assignment.catalogue import lessons
 from costlab_kit import Lesson
 from helpers import FIRST, SUBMISSIONS, costlab
 
-TASKS = [task for assignment in assignments().values() for task in assignment.tasks]
+TASKS = [task for assignment in lessons().values() for task in assignment.references]
 SIGNED = "def absolute_error(y_hat, y):\n    return y_hat - y"
 
 
@@ -110,7 +110,7 @@ def test_hints_come_one_at_a_time(tmp_path, capsys):
     assert [re.match(r"Hint (\d)", text)[1] for text in printed] == list("1233")
     assert "costlab solution predict" in printed[-1]
     lesson = Lesson(FIRST.name, {})
-    for hint in TASKS[0].hints:
+    for hint in TASKS[0].exercise.hints:
         lesson.hint("predict")
         assert capsys.readouterr().out.strip().endswith(hint)
 

@@ -32,7 +32,7 @@ HINTS_SEEN = ".costlab-hints.json"
 TESTS = "test_exercises.py"
 TESTS_SOURCE = '''"""Run `pytest` in this folder: there is one test for each exercise."""
 
-from .workspace import pytest_test
+from costlab.workspace import pytest_test
 
 test_exercise = pytest_test(__file__)
 '''

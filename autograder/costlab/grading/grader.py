@@ -12,6 +12,7 @@ from costlab_kit.judging import syntax
 from costlab_kit.judging.model import Result
 from costlab_kit.judging.verdict import Verdict, settle_all
 
+from ..assignment.catalogue import lessons
 from ..assignment.folder import EXERCISES
 from ..assignment.model import Assignment
 from ..errors import CostlabError
@@ -42,6 +43,7 @@ class Grader:
         reveal: bool = False,
     ) -> None:
         self.assignment, self._reveal = assignment, reveal
+        lessons()  # choosing a file needs them, and loading changes directory for every thread
         self._answers = [reference.solution for reference in assignment.references]
         libraries = assignment.set_up.libraries
         imports = _imports_in("\n".join([assignment.set_up.source, *self._answers]))

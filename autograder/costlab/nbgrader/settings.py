@@ -28,7 +28,7 @@ c.Costlab.unconfined = False  # True lets students' code do anything that you ca
 def autograde_with_costlab(autograde):
     """costlab's lessons go to its confined judge. Other assignments are graded as ever."""
     try:
-        from .autograde import start
+        from costlab.nbgrader.autograde import start
     except ImportError as error:
         from glob import glob
         from pathlib import Path

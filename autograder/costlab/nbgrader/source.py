@@ -31,7 +31,7 @@ CHECK = re.compile(r"""^lesson\.check\(["'](\w+)["']\)""", re.MULTILINE)
 HIDDEN = """
 ### {begin}
 # Only for courses without costlab's settings. The long word holds the hidden cases of `{owner}`.
-from .in_kernel import score
+from costlab.nbgrader.in_kernel import score
 score(lesson, "{name}", "{packed}")
 ### {end}"""
 ANY_HIDDEN = re.compile(

@@ -173,11 +173,10 @@ def leaves(value: Any) -> Iterator[Any]:
 
 
 def size(value: Any) -> int:
-    if type(value) is np.ndarray:
-        return value.size
-    if type(value) in ATOMS:
-        return 1 + len(value) // 10 if type(value) is str else 1
-    return sum(map(size, value.values() if type(value) is dict else value))
+    kind = type(value)
+    if kind is dict or kind is list or kind in COLLECTIONS.values():
+        return sum(map(size, value.values() if kind is dict else value))
+    return 1 + len(value) // 10 if kind is str else getattr(value, "size", 1)
 
 
 def with_floats(change: Callable[[float], float], packed: Any) -> Any:
