@@ -42,7 +42,8 @@ def clear_errors() -> Iterator[None]:
     try:
         yield
     except CostlabError as error:
-        terminal.complain(str(error))
+        for reason in error.args:
+            terminal.complain(reason)
         raise typer.Exit(2) from None
     except BrokenPipeError:
         raise

@@ -1,2 +1,5 @@
 class CostlabError(Exception):
-    """A request that can't be carried out, with a message meant for the user."""
+    """A request that can't be carried out. Each argument is a reason, meant for the user."""
+
+    def __str__(self) -> str:
+        return " ".join(self.args)

@@ -1,10 +1,14 @@
-"""The exercises of `absolute-error`: reference answers, hints and worked numbers."""
+"""The exercises of `absolute-error`: reference answers, hints and worked numbers.
+
+To drop an exercise, delete its `@exercise(...)`. Its function stays, for later references to call;
+with `@provide` above it, students get it too.
+"""
 
 import numpy as np
 
 import cases
 import mistakes
-from common.data import X, Y
+from common.data import LEAST_MAE, X, Y
 from common.inputs import Array, Numbers
 from common.symptoms import IN_THE_DATA
 from costlab import Case, exercise, provide
@@ -103,7 +107,7 @@ def mean_absolute_error(y_hat: Array, y: Array) -> float:
     examples=cases.COST.practice(
         Case(([1.0, 2.0, 4.0], [6.0, 3.5, 8.0], 2.0, 0.5)),
         Case((X, Y, 1.2, 0.6), gives=5.94 / 7),
-        Case((X, Y, 0.8, 1.75), gives=0.73),
+        Case((X, Y, 0.8, 1.75), gives=LEAST_MAE),
     ),
     hidden=cases.COST.hidden,
     hints=[

@@ -4,13 +4,13 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from common.data import LEAST_MAE
 from common.inputs import Array
 from common.plots import (
     DOT,
     GAP,
     GREEN,
     GUIDE,
-    LEAST_MAE,
     LINE,
     MARKER,
     X_ACROSS,

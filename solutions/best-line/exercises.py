@@ -1,4 +1,8 @@
-"""The exercises of `best-line`: reference answers, hints and worked numbers."""
+"""The exercises of `best-line`: reference answers, hints and worked numbers.
+
+To drop an exercise, delete its `@exercise(...)`. Its function stays, for later references to call;
+with `@provide` above it, students get it too.
+"""
 
 import numpy as np
 

@@ -6,3 +6,4 @@ If you change them, costlab tells you which worked numbers in `exercises.py` no 
 
 X = [0.5, 1, 1.5, 2, 2.3, 2.5, 3]
 Y = [2.15, 1.15, 2.95, 2.45, 5.5, 4.15, 3.65]
+LEAST_MAE = 0.73

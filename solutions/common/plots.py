@@ -14,7 +14,6 @@ from .inputs import Array
 
 # A copy of the lessons' data, so that a learner's experiments with x_train can't spoil a picture.
 X, Y = np.array(data.X), np.array(data.Y)
-LEAST_MAE = 0.73
 
 X_ACROSS = np.linspace(0, 3.5, 36)
 CONTOUR_LEVELS = [0.5, 0.6, 1, 2, 4, 8, 16]

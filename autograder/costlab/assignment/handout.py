@@ -159,6 +159,7 @@ def kit(assignment: Assignment) -> bytes:
         files[f"{practice.FOLDER}/{one.name}.json"] = one.published or public.practice_file(one)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
+        archive.comment = practice.KIT_MARK
         for name in sorted(files):
             archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED)
     return packed.getvalue()

@@ -93,6 +93,11 @@ class Assignment:
         """Raise for whatever is wrong with the exercises, so that no command starts on them."""
         for reference in self.references:  # first, as running one may fill a cache that it names
             _ = reference.solution
-        for reference in self.references:
-            cases = reference.cases
-            cases.prove_steady([*cases.practice, *cases.hidden(seed=0)])
+        reasons: list[str] = []
+        for cases in (reference.cases for reference in self.references):
+            try:
+                cases.prove_steady([*cases.practice, *cases.hidden(seed=0)])
+            except AuthorError as error:
+                reasons += error.args
+        if reasons:
+            raise AuthorError(*reasons)

@@ -5,6 +5,7 @@ import builtins
 import copy
 import math
 from collections.abc import Collection
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,7 +32,7 @@ def _literal(value: Any) -> str:
         case int() if value.bit_length() > 4000:
             return hex(value)
         case np.ndarray():
-            is_usual = value.size and (value.dtype in (float, bool) or value.dtype.kind == "U")
+            is_usual = value.size and (value.dtype in (float, int, bool) or value.dtype.kind == "U")
             dtype = "" if is_usual else f', dtype="{value.dtype}"'
             shape = "" if value.size or value.ndim == 1 else f".reshape({value.shape})"
             return f"np.array({_literal(value.tolist())}{dtype}){shape}"
@@ -66,7 +67,8 @@ def function(node: ast.FunctionDef, module: Module, public: Collection[str]) -> 
         lines = ast.unparse(node).split("\n")  # each statement gets a line of its own
         node = syntax.parse("\n".join(lines)).body[0]  # type: ignore[assignment]
     first = node.body[0]
-    indent, head = lines[first.lineno - 1][: first.col_offset], [_def_line(node, module, public)]
+    indent = lines[first.lineno - 1][: first.col_offset]
+    head = [_def_line(node, lines[node.lineno - 1].rstrip(), module, public)]
     start = min(one.lineno for one in [first, *getattr(first, "decorator_list", [])]) - 1
     if ast.get_docstring(node) is not None:
         *most, last = lines[start : first.end_lineno]
@@ -84,7 +86,7 @@ def _is_ours(decorator: ast.expr, module: Module) -> bool:
     return name in OUR_DECORATORS
 
 
-def _def_line(node: ast.FunctionDef, module: Module, public: Collection[str]) -> str:
+def _def_line(node: ast.FunctionDef, typed: str, module: Module, public: Collection[str]) -> str:
     def is_public(part: ast.expr) -> bool:
         return all(name.id in public or hasattr(builtins, name.id) for name in syntax.names(part))
 
@@ -103,4 +105,8 @@ def _def_line(node: ast.FunctionDef, module: Module, public: Collection[str]) ->
     signature.defaults = list(map(spelled_out, signature.defaults))
     signature.kw_defaults = list(map(spelled_out, signature.kw_defaults))
     arrow = f" -> {ast.unparse(returns)}" if returns else ""
-    return f"def {node.name}({ast.unparse(signature)}){arrow}:"
+    line = f"def {node.name}({ast.unparse(signature)}){arrow}:"
+    with suppress(SyntaxError):  # the author's own spacing, if it says the same
+        if ast.unparse(syntax.parse(f"{typed} pass")) == f"{line}\n    pass":
+            return typed
+    return line

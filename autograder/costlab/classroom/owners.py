@@ -53,7 +53,7 @@ def owner(path: str, assignment: Assignment) -> str:
 @cache
 def _anyones(assignment: str) -> re.Pattern[str]:
     titles = (re.sub(r"[\W_]+", " ?", name.casefold()) for name in (assignment, *lessons()))
-    return re.compile(rf"\b(?:{'|'.join(titles)}|{ANYONES})\b")
+    return re.compile(rf"\b(?:(?:{'|'.join(titles)})(?: kit)?|{ANYONES})\b")
 
 
 def work_in(files: Sequence[File]) -> list[str]:

@@ -132,7 +132,7 @@ class Grader:
         )
         if not notes and all(result.status == "not_attempted" for result in results):
             notes.append(f"No exercise is attempted in `{chosen.name}`. Was it saved?")
-        if chosen.set_up_for not in (None, assignment.name) and not assignment.published:
+        if chosen.may_share_names_with(assignment):
             notes.append(
                 f"`{chosen.name}` was graded, but its set-up is for `{chosen.set_up_for}`."
             )

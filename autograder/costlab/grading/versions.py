@@ -4,6 +4,7 @@ import marshal
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import count
 from typing import Protocol
 
 from numpy import ndarray
@@ -119,11 +120,9 @@ class Host:
 
 def _takes(exercise: Exercise) -> Takes:
     def always(*kinds: type) -> list[str]:
-        return [
-            name
-            for at, name in enumerate(exercise.parameters)
-            if all(type(arg) in kinds for case in exercise.cases for arg in case.args[at : at + 1])
-        ]
+        given = ({type(c.args[at]) for c in exercise.cases if c.args[at:]} for at in count())
+        pairs = zip(exercise.parameters, given, strict=False)
+        return [name for name, types in pairs if types and types <= {*kinds}]
 
     return Takes(numbers=always(float, int), arrays=always(ndarray))
 

@@ -19,7 +19,7 @@ def build(assignment: Assignment, out: Path) -> str:
             f"`{out}` holds the answers, so it can't be handed out. Choose another `--out`."
         )
     if handout.is_edited(notebook):
-        raise CostlabError(f"`{notebook}` has work in it that would be lost. Move it away first.")
+        raise CostlabError(f"`{notebook}` may hold work, which would be lost. Move it away first.")
     with Grader(assignment, seed=0, confinement="preferred") as grader:
         if assignment.published:  # the grader takes such a one on trust
             assignment.check()

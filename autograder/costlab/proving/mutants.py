@@ -89,11 +89,13 @@ def _passes(reference: Reference, patch: str, subject: Subject, grader: Grader) 
 def _mutants(reference: Reference) -> Iterator[tuple[Mutant, str]]:
     for module, function, code in reference.excerpt.functions:
         [bare] = syntax.parse(code).body
+        parents = {child: one for one in ast.walk(function) for child in ast.iter_child_nodes(one)}
         for node, new in _edits(function):
-            body = syntax.edited(function.body, {node: new})
-            patch = ast.unparse(changed(bare, body=body))
-            shown = "" if isinstance(new, ast.Pass) else _brief(new)
-            yield Mutant(module, node.lineno, node.col_offset, _brief(node), shown), patch
+            patch = ast.unparse(changed(bare, body=syntax.edited(function.body, {node: new})))
+            # A lone name or number says too little about where it is.
+            old = parents[node] if isinstance(node, ast.Name | ast.Constant) else node
+            shown = "" if isinstance(new, ast.Pass) else _brief(syntax.edited(old, {node: new}))
+            yield Mutant(module, node.lineno, node.col_offset, _brief(old), shown), patch
 
 
 def _edits(function: ast.FunctionDef) -> Iterator[tuple[Any, ast.AST]]:
@@ -155,5 +157,5 @@ def _other_calls(call: ast.Call) -> Iterator[ast.AST]:
 
 
 def _brief(node: ast.AST) -> str:
-    first = ast.unparse(node).partition("\n")[0]
+    first = ast.unparse(node).strip().partition("\n")[0]
     return first if len(first) <= 70 else f"{first[:67]}..."

@@ -36,7 +36,7 @@ class Correct(StandIn):
         given = bound.arguments
         for name in given.keys() & {*self._takes.numbers, *self._takes.arrays}:
             if isinstance(given[name], SERIES):
-                given[name] = np.array([*given[name]])
+                given[name] = _as_array(given[name])
         try:
             result = self._reference(*bound.args, **bound.kwargs)
         except (TypeError, ValueError):
@@ -63,9 +63,18 @@ class Correct(StandIn):
         together = np.broadcast(*(bound.arguments[name] for name in many))
         results = []
         for numbers in together if many[1:] else zip(bound.arguments[many[0]].flat):
-            bound.arguments.update(zip(many, numbers, strict=True))
+            bound.arguments.update(zip(many, (one.item() for one in numbers), strict=True))
             results.append(self._reference(*bound.args, **bound.kwargs))
         return np.reshape(results, together.shape + np.shape(results)[1:])
+
+
+def _as_array(series: Any) -> Any:
+    """Unless it holds something other than numbers."""
+    series = [*series] if isinstance(series, Iterator) else series
+    with suppress(ValueError):
+        if (array := np.array([*series])).dtype.kind in "biuf":
+            return array
+    return series
 
 
 class Parts(NDArrayOperatorsMixin, tuple[Any, ...]):

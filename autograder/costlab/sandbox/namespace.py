@@ -53,6 +53,8 @@ class Namespace:
         for code in (load.set_up, load.references) if load.replaced else ():
             exec(marshal.loads(code), self._references)
         exec(marshal.loads(load.set_up), names)
+        for name in load.exercises:  # the set-up may import something of the same name
+            names.pop(name, None)
         self._functions: dict[str, Any] = dict.fromkeys(load.exercises)
         self._functions |= {name: one for name, one in names.items() if inspect.isfunction(one)}
         for name in load.replaced:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from costlab_kit.judging import wording
 
-from ..assignment.catalogue import lessons
+from ..assignment.catalogue import is_lesson, lessons
 from ..assignment.model import Assignment
 from . import names
 from .files import MOST_FILES, File
@@ -99,6 +99,11 @@ class Candidate:
             written -= {*lessons()[owner].set_up.functions} if owner in lessons() else set()
         return bool(written)
 
+    def may_share_names_with(self, assignment: Assignment) -> bool:
+        """Whether it is another assignment's handout, whose exercises may be named like these."""
+        are_lessons = is_lesson(assignment) and self.set_up_for in lessons()
+        return self.set_up_for not in (None, assignment.name) and not are_lessons
+
     def is_for(self, assignment: Assignment) -> bool:
         return self.owner(assignment) == assignment.name or self.answers(assignment)
 
@@ -136,6 +141,9 @@ def _known(*own: Assignment) -> dict[str, Assignment]:
 def choose(files: Sequence[File], assignment: Assignment) -> tuple[Candidate, list[str]]:
     """The one file with the student's answers, and notes on the rest. Raises Unreadable."""
     candidates, problems = _read(files, assignment)
+    ours = [one for one in candidates if not one.may_share_names_with(assignment)]
+    if any(one.answers(assignment) for one in ours):
+        candidates = ours
     answering = [found for found in candidates if found.answers(assignment)]
     best = _preferred(answering, assignment)
     if best and not _may_only_quote(best[0], candidates, problems, assignment):

@@ -13,6 +13,8 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from costlab_kit.judging.practice import KIT_MARK
+
 from . import names
 from .reader import LARGEST_FILE, Unreadable
 
@@ -127,6 +129,8 @@ def _files_in_zip(source: Path | IO[bytes], prefix: str) -> list[File]:
         archive = zipfile.ZipFile(source)
     except ZIP_ERRORS as error:
         raise Unreadable(f"is a damaged zip archive ({error})") from error
+    if archive.comment == KIT_MARK:
+        return []
     files, folders, filled = [], set(), set()
     for member in archive.infolist():
         parts = [part for part in _member_name(member).split("/") if part not in ("", ".", "..")]

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -114,4 +115,6 @@ def symptom_in_inputs(evidence: Evidence) -> Cause | None:
 
 
 def _has(symptom: Symptom, case: Case) -> bool:
-    return bool(symptom.inputs and symptom.inputs(*fresh(case.args)))
+    with suppress(Exception):
+        return bool(symptom.inputs and symptom.inputs(*fresh(case.args)))
+    return False

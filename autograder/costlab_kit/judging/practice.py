@@ -14,6 +14,7 @@ from .model import Case, Cause, Exercise, Fingerprint, Outcome, Symptom
 from .values import pack, unpack
 
 FOLDER = "costlab_practice"  # in a handout's kit; an installed costlab has it as a package
+KIT_MARK = b"costlab kit"  # its zip's comment, since students hand it back with their work
 EXPORTED = "exported"  # the name under which stored code leaves what it defines
 
 

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,7 +15,8 @@ from .values import is_sequence, leaves, size
 LONGEST_LIST = 8  # that is shown in full
 LONGEST_TEXT = 80
 MOST_SHOWN = 12  # values of one result
-DEEPEST_SHOWN = 4
+MOST_IN_A_CALL = 30
+DEEPEST_SHOWN = 5
 KINDS = {
     "NoneType": "None",
     "bool": "True or False",
@@ -27,8 +29,10 @@ KINDS = {
 }
 
 
-def call(name: str, args: Iterable[Any]) -> str:
-    return f"{name}({', '.join(_shown(arg, repr, 'np.array({})') for arg in args)})"
+def call(name: str, args: Sequence[Any]) -> str:
+    """As it could be typed, unless it is very long."""
+    style = _Style(repr, "np.array({})", in_full=size(tuple(args)) <= MOST_IN_A_CALL)
+    return f"{name}({', '.join(map(style.shown, args))})"
 
 
 def kind(value: Any) -> str:
@@ -36,39 +40,50 @@ def kind(value: Any) -> str:
 
 
 def value(value: Any, digits: int = 6) -> str:
-    return _shown(value, lambda number: f"{number + 0.0:.{digits}g}")
+    return _Style(lambda number: f"{number + 0.0:.{digits}g}").shown(value)
 
 
-def _shown(value: Any, number: Callable[[float], str], array: str = "{}", depth: int = 0) -> str:
-    def shown(part: Any) -> str:
-        return _shown(part, number, array, depth + 1)
+class _Style(NamedTuple):
+    number: Callable[[float], str]
+    array: str = "{}"
+    in_full: bool = False
 
-    def listed(items: Any, show: Callable[[Any], str] = shown) -> str:
-        if len(items) and depth >= DEEPEST_SHOWN:
-            return "..."
-        few = items if len(items) <= LONGEST_LIST else items[:6]
-        return _cut(", ".join([*map(show, few), *["..."] * (few is not items)]), 5 * LONGEST_TEXT)
+    def shown(self, value: Any, depth: int = 0) -> str:
+        part = partial(self.shown, depth=depth + 1)
+        match value:
+            case float():
+                return self.number(value)
+            case int() if value.bit_length() > 4000:  # Python refuses to write out the longest
+                return f"<about {math.log10(abs(value)):.0f} digits>"
+            case np.ndarray():
+                return self.array.format(self.shown(value.tolist(), depth))
+            case list() | tuple() | set() | frozenset() | dict() if (
+                value and depth >= DEEPEST_SHOWN
+            ):
+                return "..."
+            case list():
+                return f"[{self._listed(value, part)}]"
+            case tuple():
+                return f"({self._listed(value, part)}{',' * (len(value) == 1)})"
+            case set() | frozenset() if value:
+                return f"{{{self._listed(sorted(map(part, value)), str)}}}"
+            case dict():
+                return (
+                    f"{{{self._listed([*value.items()], lambda item: ': '.join(map(part, item)))}}}"
+                )
+        return self._cut(repr(value), LONGEST_TEXT)
 
-    match value:
-        case float():
-            return number(value)
-        case int() if value.bit_length() > 4000:  # Python refuses to write out the very longest
-            return f"<about {math.log10(abs(value)):.0f} digits>"
-        case np.ndarray():
-            return array.format(_shown(value.tolist(), number, depth=depth))
-        case list():
-            return f"[{listed(value)}]"
-        case tuple():
-            return f"({listed(value)}{',' * (len(value) == 1)})"
-        case set() | frozenset() if value:
-            return f"{{{listed(sorted(map(shown, value)), str)}}}"
-        case dict():
-            return f"{{{listed([*value.items()], lambda item: ': '.join(map(shown, item)))}}}"
-    return _cut(repr(value), LONGEST_TEXT)
+    def _listed(self, items: Sequence[Any], show: Callable[[Any], str]) -> str:
+        few = (
+            items if len(items) <= (MOST_IN_A_CALL if self.in_full else LONGEST_LIST) else items[:6]
+        )
+        return self._cut(
+            ", ".join([*map(show, few), *["..."] * (few is not items)]), 5 * LONGEST_TEXT
+        )
 
-
-def _cut(text: str, longest: int) -> str:
-    return text if len(text) <= longest else f"{text[: longest - 15]}...{text[-10:]}"
+    def _cut(self, text: str, longest: int) -> str:
+        fits = len(text) <= (5 * longest if self.in_full else longest)
+        return text if fits else f"{text[: longest - 15]}...{text[-10:]}"
 
 
 def result(exercise: Exercise, got: Outcome, digits: int = 6) -> str:
