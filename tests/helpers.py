@@ -53,13 +53,13 @@ def costlab(*arguments, **options):
     return subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
 
 
-def follow(page, folder):
+def follow(page, folder, **environment):
     """Run the `sh` blocks of a page of the docs in one shell. Returns all that they printed."""
     blocks = re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
     done = subprocess.run(
         ["bash", "-ec", "".join(blocks)],
         cwd=folder,
-        env=os.environ | {"HOME": str(folder)},
+        env=os.environ | {"HOME": str(folder)} | environment,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",

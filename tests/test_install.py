@@ -1,18 +1,21 @@
 """The product as users get it: installed outside the checkout, or not installed at all."""
 
+import csv
 import json
+import os
 import shutil
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 
 from costlab.assignment.catalogue import lessons
 from costlab.nbgrader.course import install
 from costlab.otter import bundle
-from helpers import FIRST, ROOT, answered, environment, released_secrets
-from tools import new_course
+from helpers import FIRST, ROOT, answered, environment, follow, released_secrets
+from tools import new_course, scores
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="grading needs Linux")
 
@@ -36,13 +39,36 @@ def repository(tmp_path_factory):
     return copy
 
 
+@pytest.fixture(scope="module")
+def wheel(repository, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", folder, repository)
+    [built] = folder.glob("*.whl")
+    assert all(name.startswith("costlab") for name in zipfile.ZipFile(built).namelist())
+    return built
+
+
+def test_the_docs_lead_from_a_new_assignment_to_grades_by_all_three_routes(wheel, tmp_path):
+    python = environment(tmp_path / "venv")
+    run(python, "-m", "pip", "install", "--no-deps", wheel)
+    for tool in "nbgrader", "otter":  # their own scripts would run on the Python of these tests
+        script = Path(shutil.copy(shutil.which(tool), python.parent))
+        script.write_text(f"#!{python}\n{script.read_text()}")
+    follow("docs/authoring.md", tmp_path, PATH=f"{python.parent}:{os.environ['PATH']}")
+    for table in "results/grades.csv", "stats101/grades.csv":
+        [row] = csv.DictReader((tmp_path / table).read_text("utf-8-sig").splitlines())
+        assert (float(row["score"]), float(row["max_score"])) == (2, 5)
+    assert scores(json.loads((tmp_path / "otter/results.json").read_text())) == {
+        "mean": 2,
+        "centre": 0,
+    }
+    assert (tmp_path / "seedlings" / "common" / "data.py").exists()
+
+
 @pytest.mark.parametrize("route", ["wheel", "git"])
-def test_start_check_and_grade_work_once_installed(repository, tmp_path, route):
-    python, source = environment(tmp_path / "venv"), f"git+{repository.as_uri()}"
-    if route == "wheel":
-        run(python, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, repository)
-        source = next(tmp_path.glob("*.whl"))
-        assert all(name.startswith("costlab") for name in zipfile.ZipFile(source).namelist())
+def test_start_check_and_grade_work_once_installed(repository, wheel, tmp_path, route):
+    python = environment(tmp_path / "venv")
+    source = wheel if route == "wheel" else f"git+{repository.as_uri()}"
     run(python, "-m", "pip", "install", "--no-deps", source)
     costlab = python.with_name("costlab")
     run(costlab, "start", "lessons", "--no-open", cwd=tmp_path)

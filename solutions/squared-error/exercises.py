@@ -1,7 +1,7 @@
 """The exercises of `squared-error`: reference answers, hints and worked numbers.
 
-To drop an exercise, delete its `@exercise(...)`. Its function stays, for later references to call;
-with `@provide` above it, students get it too.
+To drop an exercise, delete the decorator above its function. The function stays, for later
+references to call; with `provide` as its decorator, students get it too.
 """
 
 import numpy as np

@@ -79,7 +79,7 @@ def provide(**data: Any) -> None: ...
 def provide(function: Any = None, /, **data: Any) -> Any:
     """Puts the function below it, or the named values, into the students' set-up."""
     if function is not None and not hasattr(function, "__name__"):
-        raise ValueError("a provided value needs a name, as in `provide(x_train=...)`")
+        raise ValueError("a provided value needs a name, as in `provide(heights=...)`")
     _declared.get(Declared()).provided.update(
         data | ({function.__name__: function} if function else {})
     )

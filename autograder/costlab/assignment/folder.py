@@ -15,6 +15,7 @@ from itertools import count
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+from urllib.parse import unquote
 
 from costlab_kit.judging import syntax
 from costlab_kit.judging.calling import Sink
@@ -134,7 +135,7 @@ class Folder:
 
     def _mentioned(self, name: str) -> Iterator[str]:
         if name.endswith((".py", ".md")):
-            text = self._locate(name).read_text("utf-8", "replace")
+            text = unquote(decoded(self._locate(name).read_bytes())[0])  # a link has %20
             for folder in {"", name.rpartition("/")[0]}:
                 yield from self._named_in(text, folder and f"{folder}/")
 

@@ -74,7 +74,9 @@ def function(node: ast.FunctionDef, module: Module, public: Collection[str]) -> 
         *most, last = lines[start : first.end_lineno]
         head += [*most, last.encode()[: first.end_col_offset].decode()]
         start = first.end_lineno or 0
-    kept = [one for one in node.decorator_list if not _is_ours(one, module)]
+    value = module.names.get(node.name)
+    is_bare = getattr(getattr(value, "__code__", None), "co_name", "") == node.name
+    kept = [] if is_bare else [one for one in node.decorator_list if not _is_ours(one, module)]
     decorators = "".join(f"@{ast.unparse(one)}\n" for one in kept)
     return Written(decorators, "\n".join(head), "\n".join(lines[start : node.end_lineno]), indent)
 

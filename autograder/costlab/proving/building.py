@@ -25,20 +25,21 @@ def build(assignment: Assignment, out: Path) -> str:
             assignment.check()
             grader.prove_references()
         remarks = proof.prove_with(grader)
-        tried, passing = mutants.survivors(grader)
+        tried, passing, too_slow = mutants.survey(grader)
         lines = [f"Proved `{assignment.name}`, worth {assignment.max_score:g} points:"]
         for one in assignment.references:
             practice, hidden = len(one.exercise.cases), len(grader.hidden[one.name])
             lines.append(f"  `{one.name}`: {practice} practice and {hidden} hidden cases")
     lines += remarks
+    lines += [f"`{name}` is too slow to try with small edits." for name in too_slow]
     if passing:
         lines.append(
             f"Of {tried} small edits to the references, {len(passing)} would pass. For each that "
             "makes the answer wrong, add an example that shows it:"
         )
         lines += [f"  {mutant}" for mutant in passing]
-    else:
-        lines.append(f"The cases catch all {tried} small edits to the references.")
+    elif tried:
+        lines.append(f"The cases catch every small edit to the references ({tried} tried).")
     out.mkdir(parents=True, exist_ok=True)
     kit.write_bytes(handout.kit(assignment))
     notebook.write_bytes(handout.sealed(handout.notebook(assignment)))

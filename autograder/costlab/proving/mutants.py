@@ -63,16 +63,28 @@ class Mutant(NamedTuple):
         return f"{place(self.module.path, self.line)}: {edit}"
 
 
-def survivors(grader: Grader) -> tuple[int, list[Mutant]]:
-    """How many edits were tried, and those that pass. Any exercise may catch a helper's."""
+class Survey(NamedTuple):
+    tried: int
+    passing: list[Mutant]
+    too_slow: list[str]  # the exercises for which not every edit could be tried
+
+
+def survey(grader: Grader) -> Survey:
+    """An edit to a helper counts as caught if any exercise fails."""
     passes: dict[Mutant, bool] = {}
+    too_slow = grader.assignment.names
     for reference in grader.assignment.references:
         with suppress(OutOfTime), grader.running(grader.solved) as subject:
+            # An edited function gets less time, and running out of it must mean something.
+            if not _passes(reference, str(reference.written), subject, grader):
+                continue
             for mutant, patch in islice(_mutants(reference), MOST_MUTANTS):
                 if passes.get(mutant, True):
                     passes[mutant] = _passes(reference, patch, subject, grader)
+            too_slow.remove(reference.name)
     found = [mutant for mutant, passed in passes.items() if passed]
-    return len(passes), sorted(found, key=lambda one: (one.module.path, one.line, one.column))
+    found.sort(key=lambda one: (one.module.path, one.line, one.column))
+    return Survey(len(passes), found, too_slow)
 
 
 def _passes(reference: Reference, patch: str, subject: Subject, grader: Grader) -> bool:

@@ -91,7 +91,7 @@ def _nothing_returned(evidence: Evidence) -> Cause:
             "`return` hands it back to the caller.",
             topics.RETURNING,
         )
-    if any(isinstance(node, ast.Return) and node.value for node in nodes):
+    if any(isinstance(n, ast.Lambda) or (isinstance(n, ast.Return) and n.value) for n in nodes):
         return Cause(
             "returns-none",
             "Either your `return` is never reached, or what it returns is `None`. Methods that "
