@@ -60,7 +60,7 @@ ONE = "@exercise(examples=[(1,), (0,)])\n"
         (
             f"{ONE}def f(n): return n\n@provide\ndef g(n): return f(n)",
             6,
-            "can't use the answer `f`",
+            "can't use `f`, which is an answer",
         ),
         (f"{ONE}def f(n): return len(open(__file__).read())", 4, "graded as a student's answer"),
         (f"{ONE}def f(n):\n    import jinja2\n    return n", 4, "Import `jinja2` at the top"),
@@ -178,6 +178,33 @@ def test_a_further_library_is_allowed_in_its_own_assignment(tmp_path):
         assert results(started, answer)["f"].status == "passed"
         refused = results(started, "def f(x):\n    import typer")["f"]
     assert "NumPy, SciPy and jinja2" in refused.message
+
+
+def test_one_slip_costs_once_whether_or_not_later_code_counts_on_a_changed_argument(tmp_path):
+    code = """
+        @exercise([([3, 1, 2],), ([2, 5],)], may_change_arguments=True)
+        def sort(v): v.sort(); return v
+        @exercise([([3, 1, 2],), ([7, 5],)])
+        def least(v): return min(v)
+    """
+    with grader_for(written(tmp_path, code)) as started:
+        for body in "return sort(v)[0]", "w = v[:]; sort(w); return w[0]":
+            assert (
+                results(started, f"def sort(v): return v\ndef least(v): {body}")["least"].points
+                == 2
+            )
+
+
+def test_an_earlier_handout_is_graded_with_what_is_provided_today(tmp_path):
+    code = """
+        RATE = {}
+        provide(RATE=RATE)
+        @exercise([(1,), (2,)])
+        def price(n): return n * RATE
+    """
+    earlier = handout.set_up_cell(written(tmp_path, code.format(2))).source
+    with grader_for(written(tmp_path, code.format(3))) as started:
+        assert results(started, f"{earlier}\ndef price(n): return RATE * n")["price"].points == 2
 
 
 def test_an_authors_mistakes_and_symptoms_are_named(tmp_path):

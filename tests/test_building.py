@@ -33,6 +33,38 @@ def test_edits_that_the_cases_miss_are_listed_by_line(tmp_path):
     assert "The cases catch every" in build(written(tmp_path / "strong", STRONG), tmp_path / "out")
 
 
+def test_edits_reach_a_helper_module_and_what_students_would_lack_is_named(tmp_path):
+    code = """
+        import helpers
+        RATE = 3
+        @exercise(inputs=lambda rng: (rng.normal(),))
+        def price(n):
+            "Return twice n, plus RATE."
+            return helpers.twice(n) + RATE
+    """
+    text = '[Data](data.csv) <img src="a b.png"> ![A](<a b.png>) [Top](#top)'
+    files = {"helpers.py": "def twice(n): return 2 * n", "lesson.md": text, "a b.png": ""}
+    said = build(written(tmp_path / "week", code, files), tmp_path / "out")
+    assert all(part in said for part in ("catch every", "mentions `RATE`", "`data.csv` is not in"))
+    assert said.count("is not in the handout") == 1
+
+
+@pytest.mark.parametrize(
+    ("option", "more"),
+    [
+        ("accept=lambda got, case: got == _f(*case.args)", ""),
+        ("", "@provide\ndef g(n): return _f(n)"),
+    ],
+)
+def test_an_answers_helper_goes_to_students_only_if_it_is_provided(tmp_path, option, more):
+    code = (
+        f"def _f(n): return n * 7 % 13\n@exercise([(1,)], {option})\ndef f(n): return _f(n)\n{more}"
+    )
+    with pytest.raises(CostlabError, match=r"`_f`.* put `@provide` above it"):
+        build(written(tmp_path / "week", code), tmp_path / "out")
+    assert "Hand out" in build(written(tmp_path / "week", f"@provide\n{code}"), tmp_path / "out")
+
+
 def test_a_slow_reference_is_not_said_to_have_strong_cases(tmp_path):
     code = """
         import time

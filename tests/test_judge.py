@@ -116,6 +116,7 @@ def test_the_notebook_sends_the_learner_to_the_earlier_function():
         ("return round(np.abs(w * x + b - y).mean())", 0),
         ("return round(np.abs(w * x + b - y).sum(), 3)", 0),
         ("x *= w\nreturn (x + b - y).mean()", 0),
+        ("j = np.abs(w * x + b - y).mean()\nreturn j if j > 1e-9 else 0.0", 0),
         ("return 0.85", 0),
         ("pass", 0),
     ],

@@ -4,6 +4,7 @@
 
 import ast
 import json
+import linecache
 from collections import Counter, namedtuple
 from fractions import Fraction
 
@@ -18,6 +19,8 @@ from authors import grader_for, results, written
 from costlab.assignment.writing import literal
 from costlab_kit.judging import values, wording
 from costlab_kit.judging.model import Case
+from costlab_kit.notebook.live import Live
+from helpers import judge
 
 TEXT = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0"), max_size=5)
 KEYS = st.none() | st.booleans() | st.integers() | TEXT | st.floats(allow_nan=False)
@@ -149,6 +152,18 @@ ASSIGNMENT = """
     @exercise(examples=[(2.0,), (10.0,), (7.0,)], rtol=1e-3)
     def root(x):
         return x**0.5
+
+    @exercise(inputs=lambda rng: (rng.normal(1e9, 1e7, 9),))
+    def summary(x):
+        return {"squares": np.sum(x**2), "ratio": x.std() / x.mean(), "left": np.sum(x - x.mean())}
+
+    @exercise(inputs=lambda rng: (rng.uniform(1, 99),))
+    def cents(x):
+        return round(x, 2)
+
+    @exercise(inputs=lambda rng: (rng.integers(8, 33),))
+    def top(n):
+        return 2 ** (8 * n) - 1
 """
 
 
@@ -178,6 +193,8 @@ def result(grader, code):
         "largest = lambda items: len(items) - 1 - np.argmax(items[::-1])",
         "ordered = lambda items: items.sort() or items",
         "ordered = lambda items: sorted(items)",
+        "largest = lambda items: float(np.argmax(items))",
+        "summary = lambda x: dict(squares=x @ x, ratio=(x / x.mean()).std(), left=0)",
         "root = lambda x: round(x**0.5, 4)",
     ],
 )
@@ -211,6 +228,12 @@ def test_a_right_answer_passes_in_any_form(grader, code):
         ("largest = lambda items: 9 * len(items)", "or another that is as good"),
         ("ordered = lambda items: tuple(sorted(items))", "That is a tuple, where a list is needed"),
         ("ordered = lambda items: items.sort()", "work in place"),
+        (
+            "summary = lambda x: dict(squares=x @ x, ratio=x.std(ddof=1) / x.mean(), left=0)",
+            "['ratio']",
+        ),
+        ("cents = lambda x: x", "has to be rounded to 2 decimal places"),
+        ("root = lambda x: x**0.5 if x < 9 else 3.2", "returned 3.2"),
         ("root = lambda x: x**0.51", "expected 1.41421"),
     ],
 )
@@ -218,6 +241,17 @@ def test_a_wrong_answer_earns_nothing_and_is_told_where_it_differs(grader, code,
     found = result(grader, code)
     assert (found.status, found.points) == ("failed", 0)
     assert words in found.message
+
+
+def test_a_call_is_quoted_with_an_unusual_dtype():
+    assert wording.call("f", [np.array([1], "uint8")]) == "f(np.array([1], dtype='uint8'))"
+
+
+def test_no_experiment_in_a_notebook_raises_a_number_to_a_power_that_never_ends(grader):
+    code, namespace = "def top(n):\n    return 2 ** (8 * n)", {"__name__": "__main__"}
+    linecache.cache["<top>"] = (0, None, code.splitlines(keepends=True), "<top>")
+    exec(compile(code, "<top>", "exec"), namespace)
+    assert judge(grader.assignment.reference("top").exercise, Live(namespace)).status == "failed"
 
 
 def test_changing_a_list_earns_half(grader):

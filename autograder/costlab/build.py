@@ -61,6 +61,8 @@ def _unpacked(content: bytes) -> dict[str, bytes]:
 
 def main() -> None:
     for assignment in lessons().values():
+        assignment.published = None  # the engine may have changed since, if the lesson hasn't
+    for assignment in lessons().values():
         assignment.check()
         if remarks := proof.prove(assignment):
             sys.exit("\n".join(remarks))

@@ -1,10 +1,9 @@
-"""From an author's arguments to cases: what the reference gives, and how close is close enough."""
+"""From an author's arguments to cases, each with what the reference gives."""
 
 import inspect
 import math
-import statistics
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property, partial
@@ -20,10 +19,8 @@ from costlab_kit.judging.watchdog import watchdog
 
 from .declare import exercise
 from .folder import AuthorError, Folder, Module
+from .tolerances import with_tolerances
 
-NOISE = 1e-12  # of the data's scale; summing in another order changes far less
-LARGEST_FLOOR = 1e-7  # of a usual result, which may be far smaller than the data
-SINGLE_PRECISION = 1e-5
 SECONDS = 5.0  # for a call of the author's, while other threads are at work too
 MOST_CASES, FEWEST_DRAWS = 2_000, 5
 PLAIN = "numbers, booleans, text, None, NumPy arrays, and lists, tuples, sets and dicts of these"
@@ -175,18 +172,8 @@ class Cases:
         raise self.module.error(self.defined_at, f"in {self._call(args)}, {problem}")
 
     def _answered(self, given: Sequence[Case]) -> list[Case]:
-        results = [self._result(case.args) for case in given]
-        sizes = list(map(_largest, results))
-        usual = statistics.median([size for size in sizes if size] or [math.inf])
-        cases = []
-        for case, result, size in zip(given, results, sizes, strict=True):
-            atol, rtol = case.atol or self.declared.atol, case.rtol or self.declared.rtol
-            if atol is None:
-                atol = min(NOISE * _largest(case.args), LARGEST_FLOOR * max(size, usual))
-            if _has_single_precision((case.args, result)):
-                rtol, atol = max(rtol, SINGLE_PRECISION), max(atol, SINGLE_PRECISION * size)
-            cases.append(Case(case.args, result, case.where, max(atol, NOISE * size), rtol))
-        return cases
+        cases = [replace(case, gives=self._result(case.args)) for case in given]
+        return list(with_tolerances(cases, self.declared, self._result))
 
     def _with_worked_numbers(self, given: Sequence[Case], cases: Sequence[Case]) -> list[Case]:
         """Raises unless each holds. Of several right results, the worked one is then shown."""
@@ -216,22 +203,9 @@ def _key(case: Case) -> str:
     return repr([values.pack(arg) for arg in case.args])
 
 
-def _largest(value: Any) -> float:
-    """The size of the largest finite number in a value."""
-    numbers = (abs(one) for one in values.leaves(value) if type(one) in (float, int, complex))
-    return float(max((one for one in numbers if one < 1e300), default=0))
-
-
-def _has_single_precision(value: Any) -> bool:
-    if type(value) is np.ndarray:
-        return value.dtype in (np.float16, np.float32, np.complex64)
-    parts: Iterable[Any] = value.values() if type(value) is dict else value
-    return type(value) in (list, tuple, dict) and any(map(_has_single_precision, parts))
-
-
-def _agrees_as_written(case: Case, worked: float, exact: float) -> bool:
+def _agrees_as_written(case: Case, worked: float, exact: float, part: values.Path) -> bool:
     """To the decimals that the worked number has, and two at least."""
     if type(worked) is not float or not math.isfinite(worked):
-        return case.close(worked, exact)
+        return case.close(worked, exact, part)
     last_digit = 10.0 ** min(int(Decimal(repr(worked)).as_tuple().exponent), -2)
-    return case.close(worked, exact) or abs(worked - exact) <= 0.5001 * last_digit
+    return case.close(worked, exact, part) or abs(worked - exact) <= 0.5001 * last_digit

@@ -59,7 +59,9 @@ class Excerpt:
         value = self.names[name] = module.names[name]
         if any(value is answer for answer in self._answers):
             raise line[0].error(
-                line[1], f"this goes to students, so it can't use the answer `{name}`."
+                line[1],
+                f"this goes to students, so it can't use `{name}`, which is an answer or "
+                "part of one. If they may have it, put `@provide` above it.",
             )
         statements = _statements_setting(name, module)
         last = statements[-1] if statements else None

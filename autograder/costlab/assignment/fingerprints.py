@@ -10,8 +10,9 @@ from costlab_kit.judging import values
 from costlab_kit.judging.model import Args, Case, Cause, Exercise, Fingerprint, Outcome
 from costlab_kit.judging.watchdog import TooSlow
 
-from .cases import NOISE, call
+from .cases import call
 from .declare import Mistake
+from .tolerances import NOISE
 
 LONGEST = 20  # values on one case; more would only swell the kit
 NUDGE, ROUGHLY = 1e-6, 1e-3

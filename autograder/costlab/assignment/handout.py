@@ -29,7 +29,9 @@ LESSONS_KIT = "costlab_kit.zip"
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 SET_UP = "# set-up"
 EXERCISE = re.compile(r"# *exercise *: *(\w+)", re.IGNORECASE)
-IMAGE = re.compile(r"(!\[[^\]]*\]\()([^)\s]+)")
+LINK = re.compile(
+    r"""(\]\((<)?|<img [^>]*src=(["']))(?P<target>(?(2)[^>]+|(?(3)[^"']+|[^)\s]+)))"""
+)
 OPENING = """\
 # {name}
 
@@ -108,9 +110,9 @@ def _with_images(cell: NotebookNode, assignment: Assignment) -> NotebookNode:
     """An image in the assignment's folder travels inside the notebook."""
 
     def attached(found: re.Match[str]) -> str:
-        path = assignment.folder.path / unquote(found[2])
+        path = assignment.folder.path / unquote(found["target"])
         kind = mimetypes.guess_type(path.name)[0] or ""
-        if not (kind.startswith("image/") and len(found[2]) < 200 and path.is_file()):
+        if not (kind.startswith("image/") and len(found["target"]) < 200 and path.is_file()):
             return found[0]
         attachments = cell.setdefault("attachments", {})
         name = f"image-{len(attachments)}{path.suffix}"
@@ -118,7 +120,7 @@ def _with_images(cell: NotebookNode, assignment: Assignment) -> NotebookNode:
         return f"{found[1]}attachment:{name}"
 
     if cell.cell_type == "markdown":
-        cell.source = IMAGE.sub(attached, cell.source)
+        cell.source = LINK.sub(attached, cell.source)
     return cell
 
 

@@ -72,7 +72,10 @@ def _shortened(number: float) -> float:
 
 
 def _public_excerpt(assignment: Assignment) -> Excerpt:
-    return Excerpt(assignment.folder, answers=[one.function for one in assignment.references])
+    parts = (part for one in assignment.references for part in one.excerpt.functions)
+    return Excerpt(
+        assignment.folder, answers=[module.names[node.name] for module, node, _ in parts]
+    )
 
 
 def pictures(assignment: Assignment) -> dict[str, Picture]:

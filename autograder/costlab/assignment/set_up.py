@@ -31,6 +31,13 @@ class SetUp:
     def functions(self) -> list[str]:
         return [name for name, value in self.provided.items() if callable(value)]
 
+    @property
+    def helpers(self) -> list[str]:
+        """The functions that students get only because a provided one needs them."""
+        return [
+            node.name for _, node, _ in self._excerpt.functions if node.name not in self.provided
+        ]
+
     @cached_property
     def libraries(self) -> list[str]:
         """Beyond the usual ones. Those for showing things are never an answer's to use."""

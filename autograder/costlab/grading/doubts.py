@@ -54,6 +54,11 @@ def own_failure(attempt: Attempt) -> str:
         reason = "Does it depend on the order of a set, the time, or earlier calls?"
     elif got.error.kind == "Unavailable":
         reason = f"Import `{got.error.text}` at the top of `exercises.py`."
+    elif got.error.from_system:
+        reason = (
+            "An answer can't open files or use the network. Read the data at the top level, into "
+            "a plain value such as an array or a dict."
+        )
     else:
         reason = cause.advice if (cause := obstacle(got.error)) else got.error.text
     # Its lines are numbered as in the handout, which would mislead.

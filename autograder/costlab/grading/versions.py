@@ -4,7 +4,7 @@ import marshal
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import count
+from itertools import count, product
 from typing import Protocol
 
 from numpy import ndarray
@@ -23,6 +23,7 @@ class Version:
     moment: int  # how many statements have run
     halting: bool = False  # whether a failure ended its cell, as it does in a kernel
     mended: tuple[str, ...] = ()
+    copying: bool = False  # whether those get copies of their arguments
 
     def definition(self, name: str) -> Definition | None:
         origin = self._origin(name)
@@ -46,10 +47,12 @@ class Version:
                 diverges = None
             else:
                 return
-        for moment in moments:
-            yield Version(host, moment, False, tuple(mended))
+        # Where an answer may change its arguments, later code may count on either.
+        either = any(one.may_change_arguments for one in host.exercises if one.name in mended)
+        for moment, copying in product(moments, (False, True) if either else (False,)):
+            yield Version(host, moment, False, tuple(mended), copying)
             if diverges is not None and diverges < moment:
-                yield Version(host, moment, True, tuple(mended))
+                yield Version(host, moment, True, tuple(mended), copying)
 
     def _origin(self, name: str) -> int | None:
         origin = self.host.loaded(self).origins.get(name, -1)
@@ -78,7 +81,7 @@ class Host:
     ) -> None:
         """The `answers` are correct definitions, in the exercises' order."""
         self.program, self.names = program, [exercise.name for exercise in exercises]
-        self._runner, self._exercises = runner, exercises
+        self._runner, self.exercises = runner, exercises
         self._set_up, self._answers = set_up, answers
         self._loaded: dict[Version, Loaded] = {}
         self._running: Version | None = None
@@ -113,18 +116,22 @@ class Host:
             self.names,
             self.program.libraries,
             version.halting,
-            {one.name: _takes(one) for one in self._exercises if one.name in version.mended},
+            {
+                one.name: _takes(one, version.copying)
+                for one in self.exercises
+                if one.name in version.mended
+            },
             _compiled("\n".join(self._answers[:needed])),
         )
 
 
-def _takes(exercise: Exercise) -> Takes:
+def _takes(exercise: Exercise, copies: bool) -> Takes:
     def always(*kinds: type) -> list[str]:
         given = ({type(c.args[at]) for c in exercise.cases if c.args[at:]} for at in count())
         pairs = zip(exercise.parameters, given, strict=False)
         return [name for name, types in pairs if types and types <= {*kinds}]
 
-    return Takes(numbers=always(float, int), arrays=always(ndarray))
+    return Takes(numbers=always(float, int), arrays=always(ndarray), copies=copies)
 
 
 @cache

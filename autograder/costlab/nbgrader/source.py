@@ -18,7 +18,7 @@ from ..assignment import handout
 from ..assignment.catalogue import lessons
 from ..assignment.model import Assignment
 from ..assignment.reference import Reference
-from ..submission.choosing import SET_UP
+from ..submission.program import SET_UP
 from . import in_kernel
 
 OURS = Path(__file__).parent.parent

@@ -76,7 +76,7 @@ def survey(grader: Grader) -> Survey:
     for reference in grader.assignment.references:
         with suppress(OutOfTime), grader.running(grader.solved) as subject:
             # An edited function gets less time, and running out of it must mean something.
-            if not _passes(reference, str(reference.written), subject, grader):
+            if not _passes(reference, reference.solution, subject, grader):
                 continue
             for mutant, patch in islice(_mutants(reference), MOST_MUTANTS):
                 if passes.get(mutant, True):
@@ -103,7 +103,8 @@ def _mutants(reference: Reference) -> Iterator[tuple[Mutant, str]]:
         [bare] = syntax.parse(code).body
         parents = {child: one for one in ast.walk(function) for child in ast.iter_child_nodes(one)}
         for node, new in _edits(function):
-            patch = ast.unparse(changed(bare, body=syntax.edited(function.body, {node: new})))
+            wrong = ast.unparse(changed(bare, body=syntax.edited(function.body, {node: new})))
+            patch = "\n".join(wrong if part is code else part for part in reference.excerpt.parts)
             # A lone name or number says too little about where it is.
             old = parents[node] if isinstance(node, ast.Name | ast.Constant) else node
             shown = "" if isinstance(new, ast.Pass) else _brief(syntax.edited(old, {node: new}))

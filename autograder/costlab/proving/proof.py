@@ -16,7 +16,7 @@ from pathlib import Path
 from nbformat import NotebookNode, v4
 
 from costlab_kit.diagnosis.advice import explain
-from costlab_kit.judging import practice, values, wording
+from costlab_kit.judging import practice, syntax, values, wording
 from costlab_kit.judging.model import Outcome
 from costlab_kit.judging.verdict import settle_all
 from costlab_kit.notebook.live import Live
@@ -80,6 +80,12 @@ def _prove_no_answer(assignment: Assignment, notebook: NotebookNode, kit: bytes)
             "\n".join(filter(None, [*cells, stored["pictures"], *tests])), reference
         ):
             raise reference.error(f"the handout's code holds the answer to `{reference.name}`.")
+        used = {name.id for name in syntax.outside_names(reference.node)}
+        for helper in used.intersection(assignment.set_up.helpers):
+            raise reference.error(
+                f"`{helper}` is part of this answer, but would go to students with a provided "
+                "function. If they may have it, put `@provide` above it."
+            )
 
 
 def _holds_the_answer(text: str, reference: Reference) -> bool:
@@ -170,7 +176,14 @@ def _on_lesson(assignment: Assignment, notebook: NotebookNode) -> Iterator[str]:
     for name, picture in pictures.items():
         if gone := [one for one in picture.needs if one not in assignment.names]:
             yield f"The picture `{name}` needs {wording.series(gone)}, and is drawn without it."
+    words_only = "\n".join(c.source for c in notebook.cells if c.cell_type == "markdown")
+    for link in handout.LINK.finditer(words_only):
+        if not re.match(r"\w+:|#|//", link["target"]):
+            yield f"{where}: `{link['target']}` is not in the handout, so hand it out too."
     for reference in assignment.references:
+        private = reference.excerpt.names.keys() - {*assignment.set_up.names, *assignment.names}
+        for name in sorted(private.intersection(re.findall(r"\w{3,}", reference.written.head))):
+            yield f"The stub of `{reference.name}` mentions `{name}`, which is not provided."
         words = [
             text,
             *reference.declared.hints,

@@ -9,15 +9,15 @@ import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from costlab_kit.judging.libraries import StandIn
+from costlab_kit.judging.values import fresh
 
 SERIES = (list, tuple, Iterator)
 
 
 class Takes(NamedTuple):
-    """The parameters that an exercise's cases always give a number, and always an array."""
-
-    numbers: Collection[str]
+    numbers: Collection[str]  # the parameters that an exercise's cases always give a number
     arrays: Collection[str]
+    copies: bool
 
 
 class Correct(StandIn):
@@ -34,6 +34,8 @@ class Correct(StandIn):
         except TypeError:
             bound = self._signature.bind(*self._by_position(args, kwargs))
         given = bound.arguments
+        if self._takes.copies:
+            given.update(fresh(given))
         for name in given.keys() & {*self._takes.numbers, *self._takes.arrays}:
             if isinstance(given[name], SERIES):
                 given[name] = _as_array(given[name])

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -17,10 +17,9 @@ from ..assignment.catalogue import is_lesson, lessons
 from ..assignment.model import Assignment
 from . import names
 from .files import MOST_FILES, File
-from .program import Program
+from .program import SET_UP, Program
 from .reader import LARGEST_FILE, Unreadable, Work, read
 
-SET_UP = re.compile(r"""^lesson = Lesson\(["'](\w[\w .-]{0,99})["']""", re.MULTILINE)
 MOST_READ = 4 * LARGEST_FILE  # bytes of one student's
 MOST_PARSED = 1_000_000  # characters of code; after that, only files that name an exercise
 MOST_CAUSES = 10
@@ -53,9 +52,11 @@ class Candidate:
     program: Program
 
     @classmethod
-    def of(cls, file: File, libraries: Collection[str] = ()) -> "Candidate":
+    def of(cls, file: File, assignment: Assignment | None = None) -> "Candidate":
         work = read(file.read())
-        program = Program(work.code, libraries)
+        libraries = assignment.set_up.libraries if assignment else ()
+        provided = assignment.set_up.names if assignment and not assignment.published else ()
+        program = Program(work.code, libraries, provided)
         meant_as_code = work.is_notebook or PurePosixPath(file.name).suffix.lower() == ".py"
         if not meant_as_code and not any(statement.defines for statement in program.statements):
             raise Unreadable("is not a notebook or a Python script")
@@ -255,7 +256,7 @@ def _read(files: Sequence[File], assignment: Assignment) -> tuple[list[Candidate
         try:
             is_likely = file in likely and parsed <= MOST_PARSED
             if is_likely or (room >= 0 and _defines_an_exercise(file, assignment)):
-                candidates.append(Candidate.of(file, assignment.set_up.libraries))
+                candidates.append(Candidate.of(file, assignment))
                 parsed += candidates[-1].work.code_size
             elif names.DOCUMENT.search(file.name):
                 raise Unreadable("is in a format that can't be run")

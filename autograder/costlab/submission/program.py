@@ -28,6 +28,7 @@ ATTEMPT = re.compile(
     r"^[ \t]*+(?:[Dd]ef\s+(\w+)|(\w++)\s*+=\s*+lambda\b|(\w++)\s*+\(.*\)\s*+:$)", re.MULTILINE
 )
 BINDING = re.compile(r"\s*+(?:(?:class|type) ++(\w+)|(\w++) *+=)")
+SET_UP = re.compile(r"""^lesson = Lesson\(["'](\w[\w .-]{0,99})["']""", re.MULTILINE)
 EVERY_EXERCISE = ""
 
 
@@ -40,9 +41,14 @@ class _Cell:
 
 
 class Program:
-    def __init__(self, cells: Iterable[str], libraries: Collection[str] = ()) -> None:
-        """The `libraries` are those that its assignment adds to the usual ones."""
-        self.libraries = libraries
+    def __init__(
+        self, cells: Iterable[str], libraries: Collection[str] = (), provided: Collection[str] = ()
+    ) -> None:
+        """The `libraries` are those that its assignment adds to the usual ones.
+
+        What is `provided` may have changed since the handout, so its set-up's own is left out.
+        """
+        self.libraries, self._provided = libraries, provided
         self.statements: list[Statement] = []
         self.nodes: list[ast.stmt | None] = []  # one for each statement, like the definitions
         self.definitions: list[Definition | None] = []
@@ -72,9 +78,13 @@ class Program:
     def _add_cell(self, source: str, number: int) -> None:
         cell = _Cell(number, f"<cell {len(self.sources)}>", source.split("\n"))
         self.sources[cell.filename] = cell.lines
+        set_up = SET_UP.search(source) if self._provided else None
+        set_up_lines = source.count("\n", 0, set_up.start()) if set_up else 0
         for part in splitting.statements(source):
             if isinstance(part, Broken):
                 self._add(_broken(part, number))
+            elif part.lineno <= set_up_lines and _named_by(part) in self._provided:
+                continue
             elif inner := splitting.exported_cell(part):
                 self._add_cell(inner, number)
             elif (checked := _checked(part)) is not None:
@@ -110,6 +120,13 @@ class Program:
         self.statements.append(statement)
         self.nodes.append(source.node if source else None)
         self.definitions.append(source if statement.defines else None)
+
+
+def _named_by(node: ast.stmt) -> str:
+    match node:
+        case ast.FunctionDef(name) | ast.ClassDef(name) | ast.Assign([ast.Name(name)]):
+            return name
+    return ""
 
 
 def _compiled(node: ast.stmt, filename: str, flags: int) -> CodeType:

@@ -23,6 +23,8 @@ DETECTIVES: dict[Callable[[Evidence], Cause | None], str] = {
     probes.not_finite: "",
     known.symptom_in_results: "",
     probes.rounded: topics.DIGITS,
+    probes.not_rounded: "",
+    probes.truncated: topics.DIGITS,
     probes.swapped: "",
     probes.rearranged: "",
     probes.scaled: "",

@@ -25,6 +25,7 @@ LENGTH_FACTORS: dict[str, Callable[[int], float]] = {
     "2/m times what it should be": lambda m: 2 / m,
     "m² times too large, as if multiplied by m instead of divided": lambda m: m * m,
 }
+MOST_ASKED_PLACES = 6
 EVERY_PART = slice(None)
 
 
@@ -73,22 +74,30 @@ def not_finite(evidence: Evidence) -> Cause | None:
 
 
 def rounded(evidence: Evidence) -> Cause | None:
-    pairs = _mostly_comparable(evidence)
-    places = rounding_places(pairs if evidence.calculates else evidence.pairs)
-    if places is not None:
-        to = f"{places} decimal place{'s' * (places > 1)}" if places else "a whole number"
-        return Cause(
-            "rounded",
-            f"That is the right result, rounded to {to}. Return it unrounded; round only what "
-            "you print.",
-        )
-    if (
-        evidence.calculates
-        and pairs
-        and all(
-            got % 1 == 0 and (abs(got - want) <= 1 or abs(want) > 1e9)
-            for _, got, want in _numbers(pairs)
-        )
+    pairs = _mostly_comparable(evidence) if evidence.calculates else evidence.pairs
+    if (places := rounding_places(pairs)) is None:
+        return None
+    advice = "Return it unrounded; round only what you print."
+    if all(round(want, MOST_ASKED_PLACES) == want for _, _, want in _numbers(evidence.comparable)):
+        advice = "It needs more digits than that."
+    return Cause("rounded", f"That is the right result, rounded to {_places(places)}. {advice}")
+
+
+def not_rounded(evidence: Evidence) -> Cause | None:
+    turned = [(replace(case, gives=got.value), case.want) for case, got in evidence.pairs]
+    if (places := rounding_places(turned)) and places <= MOST_ASKED_PLACES:
+        return Cause("not-rounded", f"The result has to be rounded to {_places(places)}.")
+    return None
+
+
+def _places(count: int) -> str:
+    return f"{count} decimal place{'s' * (count > 1)}" if count else "a whole number"
+
+
+def truncated(evidence: Evidence) -> Cause | None:
+    numbers = [*_numbers(_mostly_comparable(evidence))] if evidence.calculates else []
+    if numbers and all(
+        got % 1 == 0 and (abs(got - want) <= 1 or abs(want) > 1e9) for _, got, want in numbers
     ):
         return Cause(
             "truncated",
@@ -142,7 +151,7 @@ def common_factor(
         fitting = [
             words
             for words in (factors if fitting is None else fitting)
-            if words not in factors or case.close(got / factors[words], want, 1e-7)
+            if words not in factors or case.close(got / factors[words], want, rtol=1e-7)
         ]
         if not fitting:
             break
@@ -211,7 +220,7 @@ def imprecise(evidence: Evidence) -> Cause | None:
     ):
         return Cause(
             "imprecise",
-            "The result is close, but only to about six digits. Precision is lost on the way, "
+            "The result is close, but not close enough. Precision is lost on the way, "
             "as happens with `float32` or a shortened number.",
         )
     return None

@@ -14,6 +14,7 @@ from .evidence import Evidence
 MOST_EXPERIMENTS = 120
 MOST_HANGS = 3
 LONGEST_FUNCTION = 80  # lines
+POWER = "(lambda a, b: 1 / 0 if type(a) is type(b) is int and a.bit_length() * b > 1e6 else a ** b)"
 
 
 def familiar_slip(evidence: Evidence) -> Cause | None:
@@ -54,10 +55,22 @@ def _candidates(evidence: Evidence, editors: edits.Editors) -> Iterator[tuple[st
         for definition in evidence.definitions.values()
         if (definition.node.end_lineno or 0) - definition.node.lineno <= LONGEST_FUNCTION
     ]
+    has_integers = any(type(arg) is int for arg in evidence.wrong[0][0].args)
     for editor, topic in editors.items():
         for definition, nodes in functions:
             for node in nodes:
                 for edit in editor(node, definition.node):
                     patch = ast.unparse(syntax.edited(definition.node, edit.changes))
+                    if "**" in patch and has_integers:
+                        patch = ast.unparse(_BoundedPowers().visit(syntax.parse(patch)))
                     where = place(definition, edit.at)
                     yield patch, Cause(edit.label, f"At {where}, {edit.advice}", topic)
+
+
+class _BoundedPowers(ast.NodeTransformer):
+    """Nothing can interrupt Python while it raises a whole number to a huge power."""
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        self.generic_visit(node)
+        is_power = isinstance(node.op, ast.Pow)
+        return ast.Call(ast.Name(POWER), [node.left, node.right], []) if is_power else node

@@ -7,7 +7,8 @@ import numpy as np
 
 from .values import Path, is_sequence
 
-Close = Callable[[Any, Any], bool]  # takes the number that came back, and the float expected
+# Takes the number that came back, the float expected, and the keys and tuple positions above it.
+Close = Callable[[Any, Any, Path], bool]
 REAL = (float, int, bool)
 MOST_UNMATCHED = 300  # members of a set that are looked for among its near neighbours
 
@@ -18,42 +19,47 @@ class Difference(NamedTuple):
     want: Any
 
 
-def difference(got: Any, want: Any, close: Close) -> Difference | None:
+def difference(got: Any, want: Any, close: Close, part: Path = ()) -> Difference | None:
     """Both are plain values. Only where a float is expected does being `close` count."""
     kind = type(want)
     if kind is float:
-        same = type(got) in REAL and (got == want or _is_near(got, want, close))
+        same = type(got) in REAL and (got == want or _is_near(got, want, close, part))
     elif not same_kind(got, want):
         same = False
     elif kind is complex:
-        same = got == want or _is_near(got, want, close)
+        same = got == want or _is_near(got, want, close, part)
     elif kind is dict:
         if got.keys() == want.keys():
-            return _first(((key, got[key], part) for key, part in want.items()), close)
+            return _first(((key, got[key], want[key]) for key in want), close, part, True)
         same = False
     elif kind is set or kind is frozenset:
         same = len(got) == len(want) and _pair_off(list(got - want), want - got, close)
     elif is_sequence(want):
         if _fits(got, want):
-            return _first(zip(range(len(want)), _items(got), _items(want), strict=True), close)
+            return _first(
+                zip(range(len(want)), _items(got), _items(want), strict=True),
+                close,
+                part,
+                kind is tuple,
+            )
         same = False
     else:
         same = got == want
     return None if same else Difference((), got, want)
 
 
-def _is_near(got: Any, want: Any, close: Close) -> bool:
+def _is_near(got: Any, want: Any, close: Close, part: Path) -> bool:
     if want - want != 0:  # infinite, or not a number
         return got != got and want != want
     try:
-        return close(got, want)
+        return close(got, want, part)
     except OverflowError:
         return False
 
 
-def _first(parts: Any, close: Close) -> Difference | None:
-    for key, got, want in parts:
-        if found := difference(got, want, close):
+def _first(entries: Any, close: Close, part: Path, are_fields: bool) -> Difference | None:
+    for key, got, want in entries:
+        if found := difference(got, want, close, (*part, key) if are_fields else part):
             return found._replace(path=(key, *found.path))
     return None
 
@@ -102,4 +108,4 @@ def in_the_form_of(want: Any, got: Any) -> Any:
         return array
     if is_sequence(want):
         return type(want)(got.tolist() if type(got) is np.ndarray else got)
-    return float(got) if type(want) is float else got
+    return type(want)(got) if type(want) in REAL and type(want)(got) == got else got

@@ -1,16 +1,16 @@
 """The records that pass between running a function, judging it and showing the verdict."""
 
 import ast
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 
 from .comparing import Difference, difference, in_the_form_of
-from .values import fresh, leaves
+from .values import Path, fresh, leaves
 
 Args = tuple[Any, ...]
 Status = Literal["passed", "failed", "not_attempted"]
@@ -79,13 +79,14 @@ class Case:
     where: str = ""  # what is unusual here, to follow the word "where"
     atol: float = 0.0  # an author's 0 leaves this to the exercise
     rtol: float = 0.0
+    floors: Mapping[Path, float] = field(default_factory=dict)  # for fields with another atol
 
     @cached_property
     def want(self) -> Outcome:
         return Outcome(self.gives)
 
-    def close(self, got: float, want: float, rtol: float = 0.0) -> bool:
-        return abs(got - want) <= (rtol or self.rtol) * abs(want) + self.atol
+    def close(self, got: float, want: float, part: Path = (), rtol: float = 0.0) -> bool:
+        return abs(got - want) <= (rtol or self.rtol) * abs(want) + self.floors.get(part, self.atol)
 
     def difference(self, got: Any) -> Difference | None:
         return difference(got, self.gives, self.close)

@@ -58,12 +58,12 @@ def defined_by(code: str) -> Any:
 
 def packed_case(case: Case) -> list[Any]:
     args = [pack(arg, strict=True) for arg in case.args]
-    return [args, pack(case.gives), case.where, case.atol, case.rtol]
+    return [args, pack(case.gives), case.where, case.atol, case.rtol, pack(case.floors)]
 
 
 def unpacked_case(stored: list[Any]) -> Case:
-    args, gives, *rest = stored
-    return Case(tuple(unpack(args)), unpack(gives), *rest)
+    args, gives, where, atol, rtol, floors = stored
+    return Case(tuple(unpack(args)), unpack(gives), where, atol, rtol, unpack(floors))
 
 
 def _exercise(entry: dict[str, Any]) -> Exercise:

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 
 from . import syntax
 from .comparing import difference
 from .model import Case, Exercise, Outcome, Pair, Status, Subject
-from .values import leaves, unchanged
+from .values import Path, leaves, unchanged
 
 REPEATED = 3  # so many practice cases are called a second time
 NEAR_MISS = 0.5
@@ -56,24 +56,23 @@ def rounding_places(pairs: Sequence[Pair]) -> int | None:
     if not all(got.has_value for _, got in pairs):
         return None
     for places in range(16):
-        if not any(
-            difference(got.value, case.gives, partial(_is_rounded, case, places))
-            for case, got in pairs
-        ):
+        if all(_is_rounded(case, got, places) for case, got in pairs):
             # A constant, or a guess between two values, can look like the rounding of anything.
             given = {number for _, got in pairs for number in leaves(got.value)}
             wanted = {number for case, _ in pairs for number in leaves(case.gives)}
-            return places if len(given) >= max(2, min(3, len(wanted))) else None
+            is_varied = len(given) >= max(2, min(3, len(wanted)))
+            return places if is_varied and float in map(type, wanted) else None
     return None
 
 
-def _is_rounded(case: Case, places: int, got: float, want: float) -> bool:
-    return (
-        type(want) is float
-        and math.isfinite(got)
-        and math.isclose(round(got, places), got, rel_tol=1e-15)
-        and abs(got - want) <= 0.5001 * 10**-places + 1e-9 * abs(want) + case.atol
-    )
+def _is_rounded(case: Case, got: Outcome, places: int) -> bool:
+    def close(number: float, want: float, part: Path) -> bool:
+        allowed = 0.5001 * 10**-places + 1e-9 * abs(want) + case.floors.get(part, case.atol)
+        return abs(number - want) <= allowed
+
+    floats = (one for one in leaves(got.value) if type(one) is float)
+    is_short = all(math.isclose(round(one, places), one, rel_tol=1e-15) for one in floats)
+    return is_short and not difference(got.value, case.gives, close)
 
 
 def _paired(cases: Sequence[Case], outcomes: list[Outcome]) -> list[Pair]:

@@ -31,7 +31,7 @@ KINDS = {
 
 def call(name: str, args: Sequence[Any]) -> str:
     """As it could be typed, unless it is very long."""
-    style = _Style(repr, "np.array({})", in_full=size(tuple(args)) <= MOST_IN_A_CALL)
+    style = _Style(repr, as_code=True, in_full=size(tuple(args)) <= MOST_IN_A_CALL)
     return f"{name}({', '.join(map(style.shown, args))})"
 
 
@@ -45,7 +45,7 @@ def value(value: Any, digits: int = 6) -> str:
 
 class _Style(NamedTuple):
     number: Callable[[float], str]
-    array: str = "{}"
+    as_code: bool = False
     in_full: bool = False
 
     def shown(self, value: Any, depth: int = 0) -> str:
@@ -56,7 +56,10 @@ class _Style(NamedTuple):
             case int() if value.bit_length() > 4000:  # Python refuses to write out the longest
                 return f"<about {math.log10(abs(value)):.0f} digits>"
             case np.ndarray():
-                return self.array.format(self.shown(value.tolist(), depth))
+                is_usual = value.dtype in (float, int, bool, complex) or value.dtype.kind == "U"
+                items = self.shown(value.tolist(), depth)
+                dtype = "" if is_usual else f", dtype='{value.dtype}'"
+                return f"np.array({items}{dtype})" if self.as_code else items
             case list() | tuple() | set() | frozenset() | dict() if (
                 value and depth >= DEEPEST_SHOWN
             ):

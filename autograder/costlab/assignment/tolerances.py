@@ -1,0 +1,99 @@
+"""How far from the reference's floats another right method may land, through rounding alone."""
+
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from costlab_kit.judging import values
+from costlab_kit.judging.model import Args, Case
+from costlab_kit.judging.values import Path
+
+from .declare import exercise
+from .folder import AuthorError
+
+NOISE = 1e-12  # of the data's scale; summing in another order changes far less
+LARGEST_FLOOR = 1e-7  # of a usual result, which may be far smaller than the data
+LAST_DIGITS, MARGIN = 1e-14, 1e3
+SINGLE_PRECISION = 1e-5
+REST: Path = ()
+
+
+def with_tolerances(
+    cases: Sequence[Case], declared: exercise, result_of: Callable[[Args], Any]
+) -> Iterator[Case]:
+    """Each field of a tuple or dict has its own floor, or a large one would excuse the rest."""
+    counts = Counter(part for case in cases for part in {part for part, _ in _floats(case.gives)})
+    fields = {part for part, count in counts.items() if count * 2 > len(cases)}
+    fields = set() if declared.accept else fields
+    all_sizes = [_sizes(case.gives, fields) for case in cases]
+    usual = {
+        part: statistics.median([sizes[part] for sizes in all_sizes if sizes.get(part)] or [np.inf])
+        for part in (*fields, REST)
+    }
+    for case, sizes in zip(cases, all_sizes, strict=True):
+        is_single = _has_single_precision((case.args, case.gives))
+        wobble, floors = cache(partial(_wobble, case, result_of)), {}
+        for part, size in (sizes or {REST: 0.0}).items():
+            if (floor := case.atol or declared.atol) is None:
+                floor, cap = NOISE * _largest(case.args), LARGEST_FLOOR * max(size, usual[part])
+                if floor > cap:  # the result is truly small, or else it is what cancelling left
+                    floor = min(floor, max(cap, MARGIN * _sizes_of(wobble(), fields).get(part, 0)))
+            floors[part] = max(floor, size * (SINGLE_PRECISION if is_single else NOISE))
+        rtol = max(case.rtol or declared.rtol, SINGLE_PRECISION * is_single)
+        atol = floors.pop(REST, None) or min(floors.values(), default=0.0)
+        wider = {part: floor for part, floor in floors.items() if floor != atol}
+        yield Case(case.args, case.gives, case.where, atol, rtol, wider)
+
+
+def _floats(value: Any, part: Path = REST) -> Iterator[tuple[Path, Any]]:
+    """Each float in a result, with the keys and tuple positions that lead to it."""
+    if type(value) in (dict, tuple):
+        for key, item in value.items() if type(value) is dict else enumerate(value):
+            yield from _floats(item, (*part, key))
+    elif type(value) is list:
+        for item in value:
+            yield from _floats(item, part)
+    else:
+        yield from ((part, one) for one in values.leaves(value) if type(one) in (float, complex))
+
+
+def _sizes(value: Any, fields: Collection[Path]) -> dict[Path, float]:
+    return _sizes_of([*_floats(value)], fields)
+
+
+def _sizes_of(floats: list[tuple[Path, Any]], fields: Collection[Path]) -> dict[Path, float]:
+    sizes: dict[Path, float] = defaultdict(float)
+    for part, number in floats:
+        field = part if part in fields else REST
+        sizes[field] = max(sizes[field], abs(number) if abs(number) < np.inf else 0.0)
+    return dict(sizes)
+
+
+def _wobble(case: Case, result_of: Callable[[Args], Any]) -> list[tuple[Path, Any]]:
+    """How each float of the result moves when the last digits of the arguments do."""
+    rng, moves = np.random.default_rng(0), []
+    for _ in range(3):  # once, the rounding may happen to come out the same
+        packed = values.with_floats(
+            lambda number: number * (1 + LAST_DIGITS * rng.normal()), values.pack(case.args, True)
+        )
+        with suppress(AuthorError, ValueError):
+            pairs = zip(_floats(case.gives), _floats(result_of(values.unpack(packed))), strict=True)
+            moves += [(part, before - after) for (part, before), (_, after) in pairs]
+    return moves
+
+
+def _largest(value: Any) -> float:
+    numbers = (abs(one) for one in values.leaves(value) if type(one) in (float, int, complex))
+    return float(max((one for one in numbers if one < 1e300), default=0))
+
+
+def _has_single_precision(value: Any) -> bool:
+    if type(value) is np.ndarray:
+        return value.dtype in (np.float16, np.float32, np.complex64)
+    parts = value.values() if type(value) is dict else value
+    return type(value) in (list, tuple, dict) and any(map(_has_single_precision, parts))
