@@ -120,6 +120,13 @@ def test_a_source_folder_grades_under_stock_settings(tmp_path):
     assert points(course, "s001") == MIXED_POINTS
 
 
+def test_an_autograder_zip_grades_as_it_is(tmp_path):
+    work = tmp_path / "s001.ipynb"
+    work.write_bytes(answered(STORED / "otter" / "student" / f"{NAME}.ipynb", **MIXED))
+    results = otter_run(STORED / "otter" / "autograder.zip", work, tmp_path / "run")
+    assert scores(results) == MIXED_POINTS
+
+
 def test_an_otter_folder_is_brought_up_to_date_but_for_its_edits(tmp_path, monkeypatch):
     out = shutil.copytree(STORED / "otter", tmp_path / "week1")
     config = json.loads((out / "otter_config.json").read_text()) | {"points_possible": 50}

@@ -43,18 +43,19 @@ class Grader:
         reveal: bool = False,
     ) -> None:
         self.assignment, self._reveal = assignment, reveal
-        lessons()  # choosing a file needs them, and loading changes directory for every thread
         self._answers = [reference.solution for reference in assignment.references]
         libraries = assignment.set_up.libraries
         imports = _imports_in("\n".join([assignment.set_up.source, *self._answers]))
         self.sandbox = Sandbox(confinement, list(imports), libraries)
         try:
+            lessons()  # choosing a file needs them, and loading changes every thread's directory
+            is_proved = bool(assignment.published)
             self._exercises = [reference.exercise for reference in assignment.references]
             self.hidden = {one.name: one.cases.hidden(seed) for one in assignment.references}
             if confinement in ("required", "unprivileged"):
                 answers = assignment.folder.path / EXERCISES
                 canary.prove(self.sandbox, answers, network=confinement == "required")
-            if not assignment.published:
+            if not is_proved:
                 self.prove_references()
         except BaseException:
             self.close()

@@ -26,7 +26,7 @@ def pack(value: Any, strict: bool = False) -> Any:
 
     Unless `strict`, a look-alike such as a Counter or a Fraction is taken for the plain thing.
     """
-    return value if type(value) is float else _Packer(strict).pack(value, 0)
+    return float(value) if type(value) in (float, np.float64) else _Packer(strict).pack(value, 0)
 
 
 class _Packer:
