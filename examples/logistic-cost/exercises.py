@@ -28,7 +28,10 @@ def sigmoid(z):
 
 @exercise(examples=[Case((HOURS, PASSED, 1.5, -3.0), gives=0.38)], inputs=model, points=4)
 def logistic_cost(x, y, w, b):
-    """Return the mean of -log(p), p being the chance that sigmoid(w x + b) gives each label y."""
+    """Return the mean of -log(the chance of each label in y).
+
+    The chance of a 1 is sigmoid(w x + b).
+    """
     chance_of_one = sigmoid(w * x + b)
     return -np.mean(np.log(np.where(y == 1, chance_of_one, 1 - chance_of_one)))
 
@@ -37,6 +40,9 @@ def logistic_cost(x, y, w, b):
     examples=[Case((HOURS, PASSED, 1.5, -3.0), where="a chance is exactly 0.5")], inputs=model
 )
 def tally(x, y, w, b):
-    """Guess 1 where the chance is 0.5 or more. Return {"right": a count, "wrong": a count}."""
+    """Guess 1 where its chance is 0.5 or more, and else 0.
+
+    Return the counts, as in {"right": 5, "wrong": 1}.
+    """
     right = int(np.sum((sigmoid(w * x + b) >= 0.5) == y))
     return {"right": right, "wrong": len(y) - right}
