@@ -56,12 +56,13 @@ ONE = "@exercise(examples=[(1,), (0,)])\n"
             4,
             "turns down",
         ),
-        (f"provide(table=object())\n{ONE}def f(n): return n", 3, "`table` is a object"),
+        (f"provide(table=object())\n{ONE}def f(n): return n", 3, "`table` holds a object"),
         (
             f"{ONE}def f(n): return n\n@provide\ndef g(n): return f(n)",
             6,
             "can't use `f`, which is an answer",
         ),
+        (f"provide(words=set(range(20000)))\n{ONE}def f(n): return n", 3, "more than 10,000 items"),
         (f"{ONE}def f(n): return len(open(__file__).read())", 4, "graded as a student's answer"),
         (f"{ONE}def f(n):\n    import jinja2\n    return n", 4, "Import `jinja2` at the top"),
     ],
@@ -193,6 +194,70 @@ def test_one_slip_costs_once_whether_or_not_later_code_counts_on_a_changed_argum
                 results(started, f"def sort(v): return v\ndef least(v): {body}")["least"].points
                 == 2
             )
+
+
+MIXED = """
+    from collections import defaultdict
+
+    DAYS = [31, 28, 31]
+    provide(DAYS=DAYS)
+    AFTER = defaultdict(list)
+    for a, b in "ab", "ac":
+        AFTER[a].append(b)
+
+    @exercise([(1, True), (0, False), (1, False), (1, True)])
+    def days_in(month, leap): return DAYS[month] + (leap and month == 1)
+
+    @exercise([(2,), (1,)])
+    def days_before(month): return sum(DAYS[:month])
+
+    @exercise([("a",), ("b",)])
+    def onward(letter): return tuple(AFTER[letter]) + ("z",)
+
+    @exercise([([1.0, 2.5],), ([4.0],)])
+    def rank(marks): return (sum(marks), max(marks)) if marks else (0.0, 0.0)
+
+    @exercise([(np.array([[1.0, 9.0], [6.0, 5.0]]),), (np.array([[3.0, 1.0], [0.0, 2.0]]),)])
+    def winner(table): return max(range(2), key=lambda row: rank(table[row].tolist()))
+
+    @exercise([("xy",), ("xyz",), ("abcdef",)])
+    def left(text): return sum([0.1] * len(text)) - 0.6
+
+    @exercise([(0.3, [0.1, 0.2]), (5.0, [1.5])])
+    def owed(bill, paid): return max(0, bill - sum(paid))
+
+    @exercise(inputs=lambda rng: tuple(rng.integers(-9, 9, 3) / [10, 2, 10]), draws=900)
+    def above(w, x, b): return 1 / (1 + np.exp(-w * x - b)) >= 0.5
+"""
+
+
+def test_no_other_answer_and_no_accident_of_rounding_costs_a_right_one(tmp_path):
+    work = """
+        from fractions import Fraction
+        def days_in(month, leap):
+            DAYS[1] = 29 if leap else 28
+            return DAYS[month]
+        def days_before(month): return sum(DAYS[:month])
+        def onward(letter): return ["b", "c", "z"] if letter == "a" else ["z"]
+        def rank(marks): return max(marks), sum(marks)
+        def winner(table): return max(range(2), key=lambda row: rank(table[row]))
+        def left(text): return 0.1 * len(text) - 0.6
+        def owed(bill, paid): return max(0, bill - sum(paid) + 1e-16)
+        def above(w, x, b): return Fraction(w) * Fraction(x) + Fraction(b) >= 0
+    """
+    with grader_for(written(tmp_path, MIXED)) as started:
+        found = results(started, work)
+    assert [name for name, result in found.items() if not result.points] == ["onward", "rank"]
+
+
+def test_cases_are_the_same_at_every_load_or_else_refused(tmp_path):
+    code = "@exercise([({},)])\ndef f(x): return x"
+    first, second = (written(tmp_path, code.format("np.random.rand()")) for _ in range(2))
+    assert first.essence == second.essence
+    assert written(tmp_path, code.format("sorted(set('abcdefgh'))")).names == ["f"]
+    for varying in "list(set('abcdefgh'))", "np.random.default_rng().random()":
+        with pytest.raises(CostlabError, match="differently each time"):
+            written(tmp_path, code.format(varying))
 
 
 def test_an_earlier_handout_is_graded_with_what_is_provided_today(tmp_path):

@@ -9,7 +9,7 @@ import zipfile
 import nbformat
 import pytest
 
-from authors import written
+from authors import grader_for, results, written
 from costlab.assignment import handout
 from costlab.assignment.catalogue import load
 from costlab.errors import CostlabError
@@ -77,6 +77,18 @@ def test_a_slow_reference_is_not_said_to_have_strong_cases(tmp_path):
     said = build(written(tmp_path / "week", code), tmp_path / "out")
     assert "`slow` is too slow" in said
     assert "catch" not in said
+
+
+def test_the_example_passes_other_right_methods():
+    work = """
+        from scipy.special import expit as sigmoid
+        def logistic_cost(x, y, w, b): return np.mean(np.logaddexp(0, w * x + b) - y * (w * x + b))
+        def tally(x, y, w, b):
+            right = sum((w * x + b >= 0) == y)
+            return dict(wrong=len(y) - right, right=right)
+    """
+    with grader_for(load(ROOT / "examples" / "logistic-cost")) as grader:
+        assert {result.status for result in results(grader, work).values()} == {"passed"}
 
 
 def test_the_example_is_proved_with_nothing_to_remark(tmp_path):

@@ -73,6 +73,19 @@ def test_nbgrader_follows_the_folder_and_then_its_own_copy(tmp_path, week):
     assert exported(course) == {"s001": "3.0", "s002": "8.0"}
 
 
+def test_changes_that_nbgrader_cannot_follow_by_itself_are_named(tmp_path, week):
+    course, code = tmp_path / "course", ASSIGNMENT.format(5)
+    install(course, 1, [week])
+    nbgrader(course, "generate_assignment", "week")
+    hand_in(course, "s001", answered(course / "release/week/week.ipynb", RIGHT), "week")
+    changed = load(folder_with(week.folder.path, code[: code.rindex("@exercise")], HELPER))
+    assert "For `cost`, the released points count" in nbgrader(course, "autograde", "week")
+    assert exported(course) == {"s001": "5.0"}
+    before = (course / "source/week/week.ipynb").read_bytes()
+    assert "can't add or remove an exercise" in install(course, 1, [changed])
+    assert (course / "source/week/week.ipynb").read_bytes() == before
+
+
 def test_an_edited_source_notebook_is_kept(tmp_path, week):
     install(tmp_path / "course", 1, [week])
     path = tmp_path / "course" / "source" / "week" / "week.ipynb"

@@ -19,7 +19,7 @@ from costlab_kit.judging.watchdog import watchdog
 
 from .declare import exercise
 from .folder import AuthorError, Folder, Module
-from .tolerances import with_tolerances
+from .tolerances import is_a_toss_up, with_tolerances
 
 SECONDS = 5.0  # for a call of the author's, while other threads are at work too
 MOST_CASES, FEWEST_DRAWS = 2_000, 5
@@ -45,30 +45,39 @@ class Cases:
     @cached_property
     def practice(self) -> list[Case]:
         """A learner is shown the first that fails, so those too long to read come last."""
-        given = [*self._read(self.declared.examples), *self._drawn[0]]
-        if not given:
+        if not (self._examples or self._drawn[0]):
             raise self._error("it has no cases: give it `examples`, `inputs` or both.")
-        cases = self._answered(given)
+        cases = self._answered(self._examples, self._drawn[0])
         if all(case.gives is None for case in cases):
             raise self.module.error(
                 self.defined_at,
                 f"`{self._name}` returns None for every case. Only what it returns is checked.",
             )
-        cases = self._with_worked_numbers(given, cases)
         return sorted(
             cases, key=lambda c: any(values.size(a) > wording.LONGEST_LIST for a in c.args)
         )
 
     def hidden(self, seed: int) -> list[Case]:
+        return self._answered(self._written_hidden(seed), self._drawn[1])
+
+    @property
+    def arguments(self) -> list[str]:
+        practice, hidden = self._drawn
+        return list(map(_key, [*self._examples, *practice, *hidden, *self._written_hidden(0)]))
+
+    @cached_property
+    def _examples(self) -> list[Case]:
+        return self._read(self.declared.examples)
+
+    def _written_hidden(self, seed: int) -> list[Case]:
         if not callable(self.declared.hidden):
             return self._fixed_hidden
         with self._blaming():
-            return self._answered([*self._read(self.declared.hidden(seed)), *self._drawn[1]])
+            return self._read(self.declared.hidden(seed))
 
     @cached_property
     def _fixed_hidden(self) -> list[Case]:
-        given = [*self._read(self.declared.hidden), *self._drawn[1]]
-        return self._with_worked_numbers(given, self._answered(given))
+        return self._read(self.declared.hidden)
 
     def prove_steady(self, cases: Sequence[Case]) -> None:
         """Raise if the reference, or `inputs`, gives something else the second time."""
@@ -171,9 +180,18 @@ class Cases:
             return got.value
         raise self.module.error(self.defined_at, f"in {self._call(args)}, {problem}")
 
-    def _answered(self, given: Sequence[Case]) -> list[Case]:
+    def _answered(self, written: Sequence[Case], drawn: Sequence[Case]) -> list[Case]:
+        """A draw that rounding decides is left out, unless that is the exercise's nature."""
+        given = [*written, *drawn]
         cases = [replace(case, gives=self._result(case.args)) for case in given]
-        return list(with_tolerances(cases, self.declared, self._result))
+        cases = self._with_worked_numbers(
+            given, [*with_tolerances(cases, self.declared, self._result)]
+        )
+        draws = cases[len(written) :]
+        clear = [
+            case for case in draws if self.declared.accept or not is_a_toss_up(case, self._result)
+        ]
+        return [*cases[: len(written)], *(clear if len(clear) * 2 > len(draws) else draws)]
 
     def _with_worked_numbers(self, given: Sequence[Case], cases: Sequence[Case]) -> list[Case]:
         """Raises unless each holds. Of several right results, the worked one is then shown."""

@@ -8,6 +8,7 @@ import costlab_lessons
 from costlab_kit.judging import wording
 
 from ..errors import CostlabError
+from .again import proving_the_same
 from .folder import EXERCISES
 from .model import Assignment
 from .reference import Reference
@@ -28,7 +29,8 @@ def is_lesson(assignment: Assignment) -> bool:
 def load(folder: Path) -> Assignment:
     assignment = Assignment(folder)
     if not assignment.published:
-        assignment.check()
+        with proving_the_same(assignment):
+            assignment.check()
     return assignment
 
 

@@ -5,8 +5,6 @@ import tempfile
 from importlib import resources
 from pathlib import Path
 
-from costlab_kit.judging.practice import packed_case
-
 from ..errors import CostlabError
 from .folder import EXERCISES, AuthorError
 from .model import NAME, Assignment
@@ -48,7 +46,7 @@ def portable(assignment: Assignment) -> dict[str, bytes]:
     with tempfile.TemporaryDirectory() as scratch:
         write(folder := Path(scratch, assignment.name), files)
         try:
-            problem = "" if _essence(Assignment(folder)) == _essence(assignment) else "It differs."
+            problem = "" if Assignment(folder).essence == assignment.essence else "It differs."
         except AuthorError as error:
             problem = str(error).replace(str(folder.resolve()), assignment.name)
     if problem:
@@ -57,10 +55,3 @@ def portable(assignment: Assignment) -> dict[str, bytes]:
             "file that it reads in its folder, and spell that file's name in full in the code."
         )
     return files
-
-
-def _essence(assignment: Assignment) -> str:
-    cases = [[*one.cases.practice, *one.cases.hidden(0)] for one in assignment.references]
-    return (
-        repr([[packed_case(case)[0] for case in own] for own in cases]) + assignment.set_up.source
-    )

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from costlab_kit.judging import syntax
+from costlab_kit.judging import syntax, values
 
 from . import writing
 from .folder import AuthorError, Folder, Module, place
@@ -45,11 +45,14 @@ class Excerpt:
         elif module and inspect.isfunction(value):
             self._take_unnamed(name, value, module)
         elif not self._take_literal(name, value):
-            raise line[0].error(
-                line[1],
-                f"`{name}` is a {type(value).__name__}, which can't be handed out. It has to be a "
-                "plain value, or a `def` or `lambda` in the assignment's files.",
-            )
+            try:
+                values.pack(value, strict=True)
+            except values.Uncarriable as problem:
+                raise line[0].error(
+                    line[1],
+                    f"`{name}` holds {problem.args[0]}, which can't be handed out. It has to be a "
+                    "plain value, or a `def` or `lambda` in the assignment's files.",
+                ) from None
         self.names[name] = value
 
     def take(self, name: str, module: Module, line: tuple[Module, int]) -> None:
@@ -74,7 +77,8 @@ class Excerpt:
             self.functions.append((module, last, code))
             self._take_code(code, module, last.lineno)
         elif not self._take_literal(name, value):
-            for statement in filter(self._is_untaken, statements):
+            making = (one for one in module.tree.body if one in statements or _fills(name, one))
+            for statement in filter(self._is_untaken, making):
                 self._take_code(ast.unparse(statement), module, statement.lineno)
 
     def _is_new(self, name: str, value: Any, line: tuple[Module, int]) -> bool:
@@ -185,13 +189,23 @@ def _names_set_by(node: ast.AST) -> Iterator[str]:
     match node:
         case ast.FunctionDef(name) | ast.ClassDef(name) | ast.Name(name, ast.Store()):
             yield name
-        case ast.Subscript(ast.Name(name), ctx=ast.Store()):
-            yield name
         case ast.alias():
             yield _bound_by(node)
         case ast.stmt() | ast.Tuple() | ast.List() | ast.withitem() | ast.ExceptHandler():
             for child in ast.iter_child_nodes(node):
                 yield from _names_set_by(child)
+
+
+def _fills(name: str, node: ast.AST) -> bool:
+    """Whether a top-level statement does such as `name[key] = ...` or `name[key].append(...)`."""
+    match node:
+        case ast.Expr(ast.Call(part)) | ast.AugAssign(part) | ast.Assign([part]):
+            while isinstance(part, ast.Attribute | ast.Subscript | ast.Call):
+                part = part.func if isinstance(part, ast.Call) else part.value
+            return isinstance(part, ast.Name) and part.id == name
+        case ast.For() | ast.While() | ast.If() | ast.With():
+            return any(_fills(name, child) for child in ast.iter_child_nodes(node))
+    return False
 
 
 def _globals_read(code: CodeType) -> Iterator[str]:

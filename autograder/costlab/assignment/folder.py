@@ -3,6 +3,7 @@
 import ast
 import builtins
 import hashlib
+import random
 import re
 import sys
 import traceback
@@ -16,6 +17,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 from urllib.parse import unquote
+
+import numpy as np
 
 from costlab_kit.judging import syntax
 from costlab_kit.judging.calling import Sink
@@ -78,7 +81,7 @@ class Folder:
         self._builtins = vars(builtins) | {"__import__": self._import, "print": _silent}
 
     def load(self, file: str) -> Module:
-        with self.blaming(self.path / file), chdir(self.path):
+        with self.blaming(self.path / file), chdir(self.path), _seeded():
             return self._module(Path(file).stem)
 
     def text(self, file: str) -> str:
@@ -192,6 +195,19 @@ class Folder:
             if part not in module.names and self._source_of(inner):
                 module.names[part] = self._module(inner).contents
         return (module if wanted else self._module(name.partition(".")[0])).contents
+
+
+@contextmanager
+def _seeded() -> Iterator[None]:
+    """Data that a file makes up at random has to be the same for every command."""
+    python, numpy = random.getstate(), np.random.get_state()
+    random.seed(0)
+    np.random.seed(0)
+    try:
+        yield
+    finally:
+        random.setstate(python)
+        np.random.set_state(numpy)
 
 
 def _silent(*values: object, **options: Any) -> None:

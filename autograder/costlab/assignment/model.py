@@ -1,6 +1,7 @@
 """An assignment, loaded from its folder."""
 
 import ast
+import hashlib
 import inspect
 import re
 from contextlib import suppress
@@ -88,6 +89,12 @@ class Assignment:
             stored = (resources.files(practice.FOLDER) / f"{self.name}.json").read_bytes()
             return stored if self.folder.digest.encode() in stored[:100] else None
         return None
+
+    @cached_property
+    def essence(self) -> str:
+        """A digest of what it asks, which is the same wherever and whenever it is loaded."""
+        asked = [self.set_up.source, *(reference.cases.arguments for reference in self.references)]
+        return hashlib.sha256(ascii(asked).encode()).hexdigest()
 
     def check(self) -> None:
         """Raise for whatever is wrong with the exercises, so that no command starts on them."""

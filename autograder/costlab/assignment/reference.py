@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from costlab_kit.judging import wording
+from costlab_kit.judging import syntax, wording
 from costlab_kit.judging.model import Exercise, Symptom
 
 from . import writing
@@ -81,6 +81,15 @@ class Reference:
             self.function, self.declared, self.folder, self.module, first_line, self.node.lineno
         )
 
+    @property
+    def _reads_data(self) -> bool:
+        """Itself, or through any function that it may call."""
+        known = map(inspect.unwrap, filter(callable, self.excerpt.names.values()))
+        own = (one for one in known if self.folder.module_of(getattr(one, "__globals__", None)))
+        return any(
+            name in self.set_up.data for one in own for name in syntax.mentioned(one.__code__)
+        )
+
     @cached_property
     def exercise(self) -> Exercise:
         declared, words = self.declared, set(re.findall(r"\w+", self.solution))
@@ -96,6 +105,7 @@ class Reference:
             may_change_arguments=declared.may_change_arguments,
             libraries=self.set_up.libraries,
             unrelated_data=[name for name in self.set_up.data if name not in words],
+            reads_data=self._reads_data,
             cases=cases,
             accept=declared.accept,
             symptoms=[one for one in declared.mistakes if isinstance(one, Symptom)],

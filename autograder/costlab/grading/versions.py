@@ -23,7 +23,7 @@ class Version:
     moment: int  # how many statements have run
     halting: bool = False  # whether a failure ended its cell, as it does in a kernel
     mended: tuple[str, ...] = ()
-    copying: bool = False  # whether those get copies of their arguments
+    plainly: bool = False  # see `Takes`
 
     def definition(self, name: str) -> Definition | None:
         origin = self._origin(name)
@@ -34,7 +34,7 @@ class Version:
     def run(
         self, name: str, calls: Sequence[Args], patch: str = "", hidden: bool = False
     ) -> list[Outcome]:
-        return self.host.runner(self, hidden).run(name, calls, patch)
+        return self.host.runner(self, hidden, name).run(name, calls, patch)
 
     def versions(self, name: str, mended: Sequence[str] = ()) -> Iterator["Version"]:
         host, origin = self.host, self._origin(name)
@@ -47,12 +47,11 @@ class Version:
                 diverges = None
             else:
                 return
-        # Where an answer may change its arguments, later code may count on either.
-        either = any(one.may_change_arguments for one in host.exercises if one.name in mended)
-        for moment, copying in product(moments, (False, True) if either else (False,)):
-            yield Version(host, moment, False, tuple(mended), copying)
+        either = any(_has_two_manners(one) for one in host.exercises if one.name in mended)
+        for moment, plainly in product(moments, (False, True) if either else (False,)):
+            yield Version(host, moment, False, tuple(mended), plainly)
             if diverges is not None and diverges < moment:
-                yield Version(host, moment, True, tuple(mended), copying)
+                yield Version(host, moment, True, tuple(mended), plainly)
 
     def _origin(self, name: str) -> int | None:
         origin = self.host.loaded(self).origins.get(name, -1)
@@ -85,7 +84,8 @@ class Host:
         self._set_up, self._answers = set_up, answers
         self._loaded: dict[Version, Loaded] = {}
         self._running: Version | None = None
-        self._has_seen_hidden = False
+        self._has_seen_hidden, self._last_called = False, ""
+        self._need_fresh_data = {one.name for one in exercises if one.reads_data}
 
     @property
     def final(self) -> Version:
@@ -100,11 +100,13 @@ class Host:
             self.runner(version, hidden=False)
         return self._loaded[version]
 
-    def runner(self, version: Version, hidden: bool) -> Runner:
+    def runner(self, version: Version, hidden: bool, name: str = "") -> Runner:
         """Code that has seen a hidden input could hand it back, so it answers nothing else."""
-        if version != self._running or (self._has_seen_hidden and not hidden):
+        # Another exercise's answer may have changed the provided data.
+        is_spoilt = name in self._need_fresh_data and self._last_called not in ("", name)
+        if version != self._running or (self._has_seen_hidden and not hidden) or is_spoilt:
             self._loaded[version] = self._runner.start(self._load(version))
-        self._running, self._has_seen_hidden = version, hidden
+        self._running, self._has_seen_hidden, self._last_called = version, hidden, name
         return self._runner
 
     def _load(self, version: Version) -> Load:
@@ -117,7 +119,7 @@ class Host:
             self.program.libraries,
             version.halting,
             {
-                one.name: _takes(one, version.copying)
+                one.name: _takes(one, version.plainly)
                 for one in self.exercises
                 if one.name in version.mended
             },
@@ -125,13 +127,20 @@ class Host:
         )
 
 
-def _takes(exercise: Exercise, copies: bool) -> Takes:
+def _has_two_manners(exercise: Exercise) -> bool:
+    """Later code may count on an argument being changed or not, or on a tuple or an array."""
+    return exercise.may_change_arguments or type(exercise.cases[0].gives) is tuple
+
+
+def _takes(exercise: Exercise, plainly: bool) -> Takes:
     def always(*kinds: type) -> list[str]:
         given = ({type(c.args[at]) for c in exercise.cases if c.args[at:]} for at in count())
         pairs = zip(exercise.parameters, given, strict=False)
         return [name for name, types in pairs if types and types <= {*kinds}]
 
-    return Takes(numbers=always(float, int), arrays=always(ndarray), copies=copies)
+    return Takes(
+        numbers=always(float, int), arrays=always(ndarray), lists=always(list), plainly=plainly
+    )
 
 
 @cache

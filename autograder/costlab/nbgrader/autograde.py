@@ -107,8 +107,8 @@ class ConfinedAutograde(Autograde):
             try:
                 BaseConverter.start(self)
             finally:
-                for name in self._released.instructors_tests:
-                    self.log.warning(f"Your own tests in `{name}` are not run. Score it by hand.")
+                for warning in self._released.warnings:
+                    self.log.warning(warning)
                 for student, problem in self._problems.items():
                     self.log.error(inert(f"No score for {student}: {problem}"))
 

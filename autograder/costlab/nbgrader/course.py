@@ -7,6 +7,7 @@ from contextlib import chdir
 from pathlib import Path
 
 from nbformat import NotebookNode
+from nbgrader.api import Gradebook
 from nbgrader.apps.baseapp import NbGrader
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
@@ -17,7 +18,7 @@ from ..assignment.model import Assignment
 from ..errors import CostlabError
 from ..grading.grader import new_seed
 from ..proving.proof import prove
-from . import kept, settings, source
+from . import gradebook, kept, settings, source
 
 TAKEN = "not added, as the course has an assignment of its own by that name"
 
@@ -45,7 +46,6 @@ def install(folder: Path, seed: int | None, chosen: Sequence[Assignment] = ()) -
     settings.add_feedback(path)
     with chdir(folder):
         course = CourseDirectory(config=config)
-        root = Path(course.root)
         places = {n: Path(course.format_path(course.source_directory, ".", n)) for n in assignments}
     lines = []
     for name, assignment in assignments.items():
@@ -53,7 +53,7 @@ def install(folder: Path, seed: int | None, chosen: Sequence[Assignment] = ()) -
         if is_lesson(assignment):
             done = _add_lesson(assignment, notebook, places[name])
         else:
-            done = _add_own(assignment, notebook, places[name], root, copies[name])
+            done = _add_own(assignment, notebook, places[name], course, copies[name])
         lines.append(f"  `{places[name]}`: {done}")
     first = shlex.quote(next(iter(places)))
     return "\n".join(
@@ -111,7 +111,11 @@ def _add_lesson(assignment: Assignment, notebook: NotebookNode, folder: Path) ->
 
 
 def _add_own(
-    assignment: Assignment, notebook: NotebookNode, folder: Path, root: Path, copy: dict[str, bytes]
+    assignment: Assignment,
+    notebook: NotebookNode,
+    folder: Path,
+    course: CourseDirectory,
+    copy: dict[str, bytes],
 ) -> str:
     """Its author goes on changing it, so all that was made from it is made again."""
     path, present = folder / f"{assignment.name}.ipynb", list(folder.glob("*.ipynb"))
@@ -119,7 +123,7 @@ def _add_own(
         return "not added, as nbgrader would hand out `exercises.py`. Keep it outside this folder"
     if present and not (folder / handout.kit_name(assignment)).exists():
         return TAKEN
-    kept.keep(root, assignment, copy)
+    kept.keep(Path(course.root), assignment, copy)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / handout.kit_name(assignment)).write_bytes(source.kit(assignment))
     if present and (present != [path] or handout.is_edited(path)):
@@ -127,5 +131,19 @@ def _add_own(
             "its checks are up to date, but its notebook was edited, and keeps its own text and "
             "points. For a fresh one, move it away and run this again"
         )
+    if present and _graded_exercises(course, assignment.name) not in (set(), {*assignment.names}):
+        return (
+            "its checks are up to date, but nbgrader can't add or remove an exercise once it has "
+            "graded any work. To drop one, set its points to 0 in this folder's notebook"
+        )
     path.write_bytes(handout.sealed(notebook))
     return "brought up to date; `generate_assignment` needs `--force`" if present else "added"
+
+
+def _graded_exercises(course: CourseDirectory, name: str) -> set[str]:
+    if not Path(course.format_path(course.autograded_directory, ".", ".")).exists():
+        return set()  # opening the gradebook would make one
+    with Gradebook(course.db_url, course.course_id) as book:
+        graded = [one for one in book.assignments if one.name == name and one.submissions]
+        notebooks = [notebook for one in graded for notebook in one.notebooks]
+        return {exercise for one in notebooks for exercise in gradebook.exercises(one).values()}

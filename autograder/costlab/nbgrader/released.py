@@ -8,9 +8,11 @@ from nbformat import NotebookNode, v4
 from nbgrader import api
 from nbgrader.coursedir import CourseDirectory
 
+from costlab_kit.judging import wording
 from costlab_kit.judging.model import ALL_RIGHT, Result
 from costlab_kit.notebook import notes
 
+from ..assignment.catalogue import is_lesson
 from ..errors import CostlabError
 from ..grading.results import Submission
 from ..submission.reader import Work
@@ -32,11 +34,32 @@ class Released:
         self.lesson = kept.assignment(Path(course.root), str(gradebook.assignment_of(notebook)))
         checks = gradebook.exercises(notebook).items()
         self.exercises = {cell: name for cell, name in checks if name in self.lesson.names}
+        points = {cell.name: cell.max_score for cell in notebook.grade_cells}
         self.instructors_tests = [
             name
             for name, code in gradebook.test_cells(notebook).items()
-            if name not in self.exercises or source.has_other_code(code)
+            if name not in dict(checks) or source.has_other_code(code)
         ]
+        self.warnings = [
+            f"Your own tests in `{name}` are not run. Score it by hand."
+            for name in self.instructors_tests
+        ]
+        for cell, name in checks:
+            if name not in self.lesson.names and points[cell]:
+                self.instructors_tests.append(cell)
+                self.warnings.append(
+                    f"`{name}` is no longer an exercise. Set its points to 0, or score it by hand."
+                )
+        if not is_lesson(self.lesson):
+            released = {name: points[cell] for cell, name in self.exercises.items()}
+            if changed := [
+                one.name for one in self.lesson.references if released.get(one.name) != one.points
+            ]:
+                self.warnings.append(
+                    f"For {wording.series(changed)}, the released points count, and not those in "
+                    "`exercises.py`. To change that, run `costlab nbgrader` again, then "
+                    "`generate_assignment` and `autograde` with `--force`."
+                )
         folder = course.format_path(course.release_directory, ".", assignment.name)
         self.path = Path(folder, f"{self.name}.ipynb")
         if not self.path.is_file():

@@ -17,7 +17,8 @@ SERIES = (list, tuple, Iterator)
 class Takes(NamedTuple):
     numbers: Collection[str]  # the parameters that an exercise's cases always give a number
     arrays: Collection[str]
-    copies: bool
+    lists: Collection[str]
+    plainly: bool  # whether it gets copies of its arguments, and returns a mere tuple
 
 
 class Correct(StandIn):
@@ -34,11 +35,14 @@ class Correct(StandIn):
         except TypeError:
             bound = self._signature.bind(*self._by_position(args, kwargs))
         given = bound.arguments
-        if self._takes.copies:
+        if self._takes.plainly:
             given.update(fresh(given))
         for name in given.keys() & {*self._takes.numbers, *self._takes.arrays}:
             if isinstance(given[name], SERIES):
                 given[name] = _as_array(given[name])
+        for name in given.keys() & {*self._takes.lists}:
+            if isinstance(given[name], np.ndarray):
+                given[name] = given[name].tolist()
         try:
             result = self._reference(*bound.args, **bound.kwargs)
         except (TypeError, ValueError):
@@ -46,7 +50,7 @@ class Correct(StandIn):
                 raise
             return self._one_by_one(bound, many)
         is_numeric = type(result) is tuple and all(isinstance(part, float) for part in result)
-        return Parts(result) if is_numeric and result else result
+        return Parts(result) if is_numeric and result and not self._takes.plainly else result
 
     def _by_position(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> list[Any]:
         """For a learner's function that has renamed parameters, more of them, or defaults."""

@@ -85,7 +85,8 @@ def rounded(evidence: Evidence) -> Cause | None:
 
 def not_rounded(evidence: Evidence) -> Cause | None:
     turned = [(replace(case, gives=got.value), case.want) for case, got in evidence.pairs]
-    if (places := rounding_places(turned)) and places <= MOST_ASKED_PLACES:
+    places = None if evidence.mostly_right else rounding_places(turned)
+    if places and places <= MOST_ASKED_PLACES:
         return Cause("not-rounded", f"The result has to be rounded to {_places(places)}.")
     return None
 

@@ -83,10 +83,11 @@ def _pair_off(extra: list[Any], missing: set[Any], close: Close) -> bool:
 
 
 def same_kind(got: Any, want: Any) -> bool:
-    """Any sequence will do for an array or a tuple, but a tuple is a list only if it is a pair."""
+    """An array stands for any sequence. Lists and tuples differ, but for pairs and floats."""
     if is_sequence(want):
-        is_amiss = type(want) is list and type(got) is tuple and len(got) != 2
-        return is_sequence(got) and not is_amiss
+        if {type(got), type(want)} != {list, tuple} or len(got) == 2:
+            return is_sequence(got)
+        return type(want) is tuple and any(type(one) in (float, np.ndarray) for one in want)
     for family in REAL, (set, frozenset):
         if type(want) in family:
             return type(got) in family
@@ -106,6 +107,8 @@ def in_the_form_of(want: Any, got: Any) -> Any:
         if array.ndim != want.ndim:
             raise TypeError
         return array
+    if type(want) is list and want and all(type(one) is tuple for one in want):
+        return [in_the_form_of(want[0], one) for one in got]
     if is_sequence(want):
         return type(want)(got.tolist() if type(got) is np.ndarray else got)
     return type(want)(got) if type(want) in REAL and type(want)(got) == got else got
