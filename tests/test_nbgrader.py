@@ -9,6 +9,7 @@ import nbformat
 import numpy as np
 import pytest
 from nbformat import v4
+from nbgrader.api import Gradebook
 
 from browser import chromium_page, jupyterlab
 from costlab.assignment.catalogue import lessons
@@ -66,6 +67,18 @@ def test_the_docs_lead_from_nothing_to_exported_grades(tmp_path):
 def test_validate_passes_solved_work(course):
     lesson(course).write_bytes(answered(lesson(course)))
     assert "Success!" in nbgrader(course, "validate", lesson(course))
+
+
+def test_the_export_quotes_a_name_and_takes_the_stock_filters(tmp_path):
+    course = new_course(tmp_path / "course")
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
+        book.add_student("s001", last_name='One, "first"')
+        book.add_student("s002")
+    assert exported(course, "last_name") == {"s001": 'One, "first"', "s002": ""}
+    nbgrader(course, "export", "--to", "one.csv", "--student", "s002", "--assignment", NAME)
+    assert (course / "one.csv").read_text().splitlines()[1:] == [
+        f"{NAME},,,s002,,,,0.0,0.0,0.0,10.0"
+    ]
 
 
 def test_every_lesson_is_released_without_secrets_and_graded(tmp_path):

@@ -58,7 +58,13 @@ class Cases:
         )
 
     def hidden(self, seed: int) -> list[Case]:
-        return self._answered(self._written_hidden(seed), self._drawn[1])
+        if callable(self.declared.hidden):
+            return self._answered(self._written_hidden(seed), self._drawn[1])
+        return self._unseeded_hidden
+
+    @cached_property
+    def _unseeded_hidden(self) -> list[Case]:
+        return self._answered(self._listed_hidden, self._drawn[1])
 
     @property
     def arguments(self) -> list[str]:
@@ -71,12 +77,12 @@ class Cases:
 
     def _written_hidden(self, seed: int) -> list[Case]:
         if not callable(self.declared.hidden):
-            return self._fixed_hidden
+            return self._listed_hidden
         with self._blaming():
             return self._read(self.declared.hidden(seed))
 
     @cached_property
-    def _fixed_hidden(self) -> list[Case]:
+    def _listed_hidden(self) -> list[Case]:
         return self._read(self.declared.hidden)
 
     def prove_steady(self, cases: Sequence[Case]) -> None:

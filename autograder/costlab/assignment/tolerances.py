@@ -4,7 +4,7 @@ import math
 import statistics
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
@@ -36,7 +36,7 @@ def with_tolerances(
     counts = Counter(part for case in cases for part in {part for part, _ in _floats(case.gives)})
     fields = {part for part, count in counts.items() if count * 2 > len(cases)}
     fields = set() if declared.accept else fields
-    all_sizes = [_sizes(case.gives, fields) for case in cases]
+    all_sizes = [_sizes(_floats(case.gives), fields) for case in cases]
     usual = {
         part: statistics.median([sizes[part] for sizes in all_sizes if sizes.get(part)] or [0.0])
         for part in (*fields, REST)
@@ -49,7 +49,7 @@ def with_tolerances(
                 floor = NOISE * max(_largest(case.args), usual[part])
                 cap = LARGEST_FLOOR * (max(size, usual[part]) or np.inf)
                 if floor > cap:  # the result is truly small, or else it is what cancelling left
-                    floor = min(floor, max(cap, MARGIN * _sizes_of(wobble(), fields).get(part, 0)))
+                    floor = min(floor, max(cap, MARGIN * _sizes(wobble(), fields).get(part, 0)))
             floors[part] = max(floor, size * (SINGLE_PRECISION if is_single else NOISE))
         rtol = max(case.rtol or declared.rtol, SINGLE_PRECISION * is_single)
         atol = floors.pop(REST, None) or min(floors.values(), default=0.0)
@@ -98,11 +98,7 @@ def _floats(value: Any, part: Path = REST) -> Iterator[tuple[Path, Any]]:
         yield from ((part, one) for one in values.leaves(value) if type(one) in (float, complex))
 
 
-def _sizes(value: Any, fields: Collection[Path]) -> dict[Path, float]:
-    return _sizes_of([*_floats(value)], fields)
-
-
-def _sizes_of(floats: list[tuple[Path, Any]], fields: Collection[Path]) -> dict[Path, float]:
+def _sizes(floats: Iterable[tuple[Path, Any]], fields: Collection[Path]) -> dict[Path, float]:
     sizes: dict[Path, float] = defaultdict(float)
     for part, number in floats:
         field = part if part in fields else REST
