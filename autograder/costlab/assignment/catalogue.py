@@ -13,7 +13,7 @@ from .folder import EXERCISES
 from .model import Assignment
 from .reference import Reference
 
-LESSONS = Path(costlab_lessons.__path__[0])
+LESSONS = Path(costlab_lessons.__path__[0]).resolve()
 
 
 @cache
@@ -23,7 +23,7 @@ def lessons() -> dict[str, Assignment]:
 
 
 def is_lesson(assignment: Assignment) -> bool:
-    return assignment.folder.path.parent == LESSONS.resolve()
+    return assignment.folder.path.parent == LESSONS
 
 
 def load(folder: Path) -> Assignment:

@@ -153,12 +153,16 @@ def _checksum(lesson: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps(cells, sort_keys=True).encode()).hexdigest()
 
 
+def practice_file(assignment: Assignment) -> bytes:
+    return assignment.published or public.practice_file(assignment)
+
+
 def kit(assignment: Assignment) -> bytes:
     """The learner kit and the assignment's public part, as one importable file."""
     root = Path(costlab_kit.__path__[0])
     files = {p.relative_to(root.parent).as_posix(): p.read_bytes() for p in root.rglob("*.py")}
     for one in lessons().values() if is_lesson(assignment) else [assignment]:
-        files[f"{practice.FOLDER}/{one.name}.json"] = one.published or public.practice_file(one)
+        files[f"{practice.FOLDER}/{one.name}.json"] = practice_file(one)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         archive.comment = practice.KIT_MARK

@@ -157,9 +157,7 @@ def class_zips(
     """Which of the zips that were given by name hold a class, and not one student's work."""
     classes, crowded, own = [], {}, 0
     for path, files in zips:
-        unnamed = attempts_in(
-            [file for file in files if not owner(file.name, assignment)], assignment
-        )
+        unnamed = _unnamed(files, assignment)
         if not unnamed and (not among_others or _are_numbered(files, assignment)):
             classes.append(path)
             continue
@@ -184,15 +182,18 @@ def class_zips(
     return classes
 
 
+def _unnamed(files: Sequence[File], assignment: Assignment) -> list[Candidate]:
+    """The attempts whose names don't say whose they are."""
+    return attempts_in([file for file in files if not owner(file.name, assignment)], assignment)
+
+
 def _side_by_side(found: Sequence[Candidate], assignment: Assignment) -> list[str]:
     return [one.name for one in found if "/" not in one.name and one.answers(assignment)]
 
 
 def may_be_a_section(files: Sequence[File], assignment: Assignment) -> bool:
     """False for what is plainly one student's, such as `work.ipynb` and its helpers."""
-    if unnamed := attempts_in(
-        [file for file in files if not owner(file.name, assignment)], assignment
-    ):
+    if unnamed := _unnamed(files, assignment):
         return len(_side_by_side(unnamed, assignment)) > 2 or bool(authors(files, assignment))
     work = work_in(files)
     return bool(owners(work, assignment) if work else files)

@@ -32,19 +32,19 @@ class Released:
         [notebook] = assignment.notebooks
         self.name: str = notebook.name
         self.lesson = kept.assignment(Path(course.root), str(gradebook.assignment_of(notebook)))
-        checks = gradebook.exercises(notebook).items()
-        self.exercises = {cell: name for cell, name in checks if name in self.lesson.names}
+        checks = gradebook.exercises(notebook)
+        self.exercises = {cell: name for cell, name in checks.items() if name in self.lesson.names}
         points = {cell.name: cell.max_score for cell in notebook.grade_cells}
         self.instructors_tests = [
             name
             for name, code in gradebook.test_cells(notebook).items()
-            if name not in dict(checks) or source.has_other_code(code)
+            if name not in checks or source.has_other_code(code)
         ]
         self.warnings = [
             f"Your own tests in `{name}` are not run. Score it by hand."
             for name in self.instructors_tests
         ]
-        for cell, name in checks:
+        for cell, name in checks.items():
             if name not in self.lesson.names and points[cell]:
                 self.instructors_tests.append(cell)
                 self.warnings.append(

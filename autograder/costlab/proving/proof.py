@@ -1,6 +1,5 @@
 """Prove that an assignment can be handed out: what must hold, and what its author should know."""
 
-import io
 import json
 import math
 import os
@@ -8,7 +7,6 @@ import re
 import subprocess
 import sys
 import tempfile
-import zipfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -16,7 +14,7 @@ from pathlib import Path
 from nbformat import NotebookNode, v4
 
 from costlab_kit.diagnosis.advice import explain
-from costlab_kit.judging import practice, syntax, values, wording
+from costlab_kit.judging import syntax, values, wording
 from costlab_kit.judging.model import Outcome
 from costlab_kit.judging.verdict import settle_all
 from costlab_kit.notebook.live import Live
@@ -43,7 +41,7 @@ def prove_with(grader: Grader) -> list[str]:
     assignment = grader.assignment
     notebook, kit = handout.notebook(assignment), handout.kit(assignment)
     _prove_stubs(grader, notebook)
-    _prove_no_answer(assignment, notebook, kit)
+    _prove_no_answer(assignment, notebook)
     _rehearse(assignment, kit)
     remarks = [remark for one in assignment.references for remark in _on_cases(one, grader)]
     return [*remarks, *_on_lesson(assignment, notebook)]
@@ -62,9 +60,8 @@ def _prove_stubs(grader: Grader, notebook: NotebookNode) -> None:
             )
 
 
-def _prove_no_answer(assignment: Assignment, notebook: NotebookNode, kit: bytes) -> None:
-    with zipfile.ZipFile(io.BytesIO(kit)) as archive:
-        stored = json.loads(archive.read(f"{practice.FOLDER}/{assignment.name}.json"))
+def _prove_no_answer(assignment: Assignment, notebook: NotebookNode) -> None:
+    stored = json.loads(handout.practice_file(assignment))
     tests = [
         test
         for entry in stored["exercises"]
@@ -75,10 +72,9 @@ def _prove_no_answer(assignment: Assignment, notebook: NotebookNode, kit: bytes)
     ]
     stubs = {reference.stub for reference in assignment.references}
     cells = [c.source for c in notebook.cells if c.cell_type == "code" and c.source not in stubs]
+    code = "\n".join(filter(None, [*cells, stored["pictures"], *tests]))
     for reference in assignment.references:
-        if _holds_the_answer(
-            "\n".join(filter(None, [*cells, stored["pictures"], *tests])), reference
-        ):
+        if _holds_the_answer(code, reference):
             raise reference.error(f"the handout's code holds the answer to `{reference.name}`.")
         used = {name.id for name in syntax.outside_names(reference.node)}
         for helper in used.intersection(assignment.set_up.helpers):

@@ -147,12 +147,15 @@ def common_factor(
 ) -> str | None:
     """What every result has been multiplied by, in words. It stops as soon as nothing fits."""
     fitting: list[str] | None = None
-    for case, got, want in _numbers(pairs, part):
+    for case, outcome in pairs:
+        if not (numbers := [*_numbers([(case, outcome)], part)]):
+            continue
         factors = _factors(exercise, case)
         fitting = [
             words
             for words in (factors if fitting is None else fitting)
-            if words not in factors or case.close(got / factors[words], want, rtol=1e-7)
+            if words not in factors
+            or all(case.close(got / factors[words], want, rtol=1e-7) for _, got, want in numbers)
         ]
         if not fitting:
             break
