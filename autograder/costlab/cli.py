@@ -25,11 +25,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-EXTRAS = {
-    "nbgrader": "nbgrader",
-    "otter": "otter",
-    "wheel": "otter",
-}  # by the module that is missing
+EXTRAS = {"nbgrader": "nbgrader", "otter": "otter", "wheel": "otter"}  # by the missing module
 ASSIGNMENT = "A lesson's name, such as absolute-error, or the folder of your own assignment."
 AssignmentName = Annotated[str, Argument(help=ASSIGNMENT)]
 Chosen = Annotated[str | None, Option("--assignment", metavar="ASSIGNMENT", help=ASSIGNMENT)]

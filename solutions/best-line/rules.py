@@ -29,9 +29,8 @@ def is_best_on_the_grid(line: Pair, case: Case) -> bool:
 
 
 def is_best_of_all(line: Pair, case: Case) -> bool:
-    return (
-        _excess(line, case, 1e-6) <= 1e3 * case.atol
-    )  # a solver's noise is larger than arithmetic's
+    # A solver's noise is larger than that of plain arithmetic.
+    return _excess(line, case, 1e-6) <= 1e3 * case.atol
 
 
 _BOUNDS = "`linprog` keeps each unknown at 0 or more unless `bounds` sets it free."

@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 
 from .checks import Checks
 
-if (
-    TYPE_CHECKING
-):  # grading may read a file that declares pictures, and matplotlib is slow to import
+# Grading may read a file that declares pictures, and matplotlib is slow to import.
+if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Array = NDArray[np.float64]
