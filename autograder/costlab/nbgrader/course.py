@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import stat
 from collections.abc import Sequence
 from contextlib import chdir
 from pathlib import Path
@@ -32,7 +33,8 @@ def install(folder: Path, seed: int | None, chosen: Sequence[Assignment] = ()) -
         raise CostlabError("Two of those assignments have the same name. Rename a folder.")
     remarks = [remark for one in assignments.values() if not one.published for remark in prove(one)]
     copies = {name: copying.portable(one) for name, one in assignments.items()}
-    folder.mkdir(parents=True, exist_ok=True)
+    # A class shares the machine, and nbgrader makes answers and grades readable to all.
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     config, path = _config(folder), folder / settings.FILE
     in_use = settings.Costlab(config=config).seed
     if in_use is not None and seed not in (None, in_use):
@@ -62,9 +64,20 @@ def install(folder: Path, seed: int | None, chosen: Sequence[Assignment] = ()) -
             "The source folders:",
             *lines,
             f"The settings and the seed are in `{path}`; keep that file from students.",
+            *_warning_if_open(folder.resolve()),
             f"Next, in `{folder}`, run `nbgrader generate_assignment {first}`.",
         ]
     )
+
+
+def _warning_if_open(folder: Path) -> list[str]:
+    """A folder that was already there keeps its permissions, as others may rely on them."""
+    if not all(one.stat().st_mode & stat.S_IXOTH for one in (folder, *folder.parents)):
+        return []
+    return [
+        "Other accounts on this machine can enter the course, which holds the seed and the "
+        f"answers. To close it, run `chmod o-rwx {shlex.quote(str(folder))}`."
+    ]
 
 
 def _config(folder: Path) -> Config:

@@ -68,6 +68,8 @@ c.CourseDirectory.root = os.path.dirname(os.path.abspath(__file__))
 """
 LOCAL_EXCHANGE = """\
 # For trying things out. A class needs a folder outside the course that students can write to.
+# Each student then sets the same `c.Exchange.root` and `c.CourseDirectory.course_id` in their own
+# ~/.jupyter/nbgrader_config.py. See "Set up a real class" in costlab's docs/nbgrader.md.
 c.Exchange.root = os.path.join(c.CourseDirectory.root, "exchange")
 """
 # A byte order mark, `#!`, an encoding, and everything up to the last `__future__` import.
