@@ -4,6 +4,8 @@ import io
 import zipfile
 from collections import defaultdict
 
+from bs4 import BeautifulSoup
+
 from helpers import FIRST, notebook, solved
 
 RIGHT = notebook(*solved())
@@ -53,3 +55,28 @@ def scores(submissions):
 
 def said(submission):
     return " ".join([submission.problem or "", *submission.notes])
+
+
+def active_markup(page):
+    """The tags of a page that could run or fetch anything."""
+    tags = BeautifulSoup(page, "html.parser").find_all()
+    handlers = [name for tag in tags for name in tag.attrs if name.startswith("on")]
+    return [tag.name for tag in tags if tag.name in ("script", "img")] + handlers
+
+
+def marks(summary):
+    return {mark.member.student: mark.score for mark in summary.everyone}
+
+
+def mark_of(summary, student):
+    [found] = [mark for mark in summary.everyone if mark.member.student == student]
+    return found
+
+
+def words_of(path):
+    return " ".join(BeautifulSoup(path.read_bytes(), "html.parser").body.get_text().split())
+
+
+def unzipped(path):
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}

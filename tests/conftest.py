@@ -1,13 +1,16 @@
 import os
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from costlab.assignment.catalogue import lessons
+from costlab.classroom.run import Request, grade_class
 from costlab.grading.grader import Grader
-from helpers import file, notebook
+from costlab.marking.record import Options
+from helpers import FIRST, file, notebook
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -31,5 +34,17 @@ def grade(graders):
     def graded(content, assignment="absolute-error", name="work.ipynb"):
         data = notebook(*content) if isinstance(content, list) else content
         return graders[assignment].grade("s001", [file(data, name)])[0]
+
+    return graded
+
+
+@pytest.fixture
+def run(graders, monkeypatch, tmp_path):
+    """`costlab grade` into `out`, in this process and with a grader that is already started."""
+    monkeypatch.setattr(Grader, "confined", lambda *_: nullcontext(graders[FIRST.name]))
+
+    def graded(*paths, add=False, student=None, seed=None, **options):
+        request = Request(seed, add=add, student=student, options=Options(**options))
+        return grade_class(FIRST, paths, tmp_path / "out", request)
 
     return graded

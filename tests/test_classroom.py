@@ -5,15 +5,14 @@ import json
 import re
 import shutil
 import sys
-from html.parser import HTMLParser
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from classes import RIGHT, SLIP, lay_out
-from costlab.classroom import pages
-from costlab.classroom.run import grade_class
+from classes import RIGHT, SLIP, active_markup, lay_out
+from costlab.classroom.run import Request, grade_class
+from costlab.reporting.naming import feedback_name
 from helpers import FIRST, ROOT, SUBMISSIONS, costlab, notebook, solved
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
@@ -23,7 +22,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement nee
 def graded(tmp_path):
     def run(*paths):
         summary = grade_class(FIRST, paths, tmp_path / "out")
-        return {submission.student: submission for submission in summary.submissions}
+        return {mark.member.student: mark for mark in summary.everyone}
 
     return run
 
@@ -90,7 +89,7 @@ def test_feedback_is_about_one_student_and_the_report_about_all(sample):
         assert "http" not in page.replace("http-equiv", "")
     assert "return y_hat - y" in (out / "feedback" / "s002.html").read_text()
     report = (out / "report.html").read_text()
-    mistakes, unexplained, attention = re.split("<h2[^>]*>", report)[3:]
+    attention, _, _, mistakes, unexplained, _ = re.split("<h2[^>]*>", report)[1:]
     commonest = mistakes.split('class="card')[1]
     assert all(part in commonest for part in ("missing-abs", "2 students", "s002", "Reteach"))
     assert "s007" in unexplained
@@ -109,7 +108,7 @@ def test_a_regrade_reuses_the_seed_and_changes_nothing_whatever_the_jobs(sample,
         )
         assert json.loads((out / "results.json").read_text()) == sample[1]
     assert {path: path.read_bytes() for path in folder.rglob("*.*")} == sent
-    grade_class(FIRST, [folder / "s001.py"], out, seed=5)
+    grade_class(FIRST, [folder / "s001.py"], out, Request(seed=5))
     assert json.loads((out / "results.json").read_text())["seed"] == 5
     assert sorted(path.name for path in (out / "feedback").iterdir()) == ["notes.txt", "s001.html"]
 
@@ -138,11 +137,6 @@ def test_a_wrong_call_is_explained_and_loses_nothing(tmp_path, arguments, said):
 
 
 def test_students_text_stays_text(tmp_path):
-    class Tags(HTMLParser):
-        def handle_starttag(self, tag, attributes):
-            assert tag not in ("script", "img")
-            assert not any(name.startswith("on") for name, _ in attributes)
-
     attack = '<img src=x onerror=alert(1)>"\x1b[2J[red]'
     code = f"def cost(x, y, w, b):\n    raise OSError({attack!r})  # </pre><script>"
     files = {
@@ -156,7 +150,7 @@ def test_students_text_stays_text(tmp_path):
     assert "\\x1b[2J[red]" in printed.stdout
     assert len(list(out.rglob("*.html"))) == 4
     for page in out.rglob("*.html"):
-        Tags().feed(page.read_text())
+        assert active_markup(page.read_text()) == ["script"] * (page.name == "report.html")
     assert "&lt;script&gt;" in (out / "report.html").read_text()
     rows = list(csv.reader((out / "grades.csv").read_text("utf-8-sig").splitlines()))
     assert [row[0] for row in rows[2:]] == ["'=1+1;'=2", "é\\udcff"]
@@ -164,7 +158,7 @@ def test_students_text_stays_text(tmp_path):
 
 @given(st.lists(st.text(min_size=1), unique=True))
 def test_every_id_has_a_feedback_page_of_its_own_inside_the_folder(students):
-    names = [pages.feedback_name(student) for student in students]
+    names = [feedback_name(student) for student in students]
     assert len(set(names)) == len(students)
     assert all(re.fullmatch(r'feedback/[^./\\:*?"<>|][^/\\:*?"<>|]*\.html', name) for name in names)
 

@@ -1,5 +1,6 @@
 """Each guard, with an unconfined control that shows the attempt itself works."""
 
+import json
 import os
 import signal
 import socket
@@ -9,10 +10,12 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import numpy as np
 import psutil
 import pytest
 
 import costlab_lessons
+from classes import lay_out
 from costlab.grading.grader import Grader
 from costlab.sandbox import canary
 from costlab.sandbox.processes import NotConfined, Sandbox
@@ -160,21 +163,61 @@ def test_the_canary_notices_a_sandbox_that_does_not_confine():
     sandbox.close()
 
 
-def test_without_landlock_grade_refuses_but_check_and_unconfined_work(tmp_path):
-    no_landlock = f"{kernel_without('Landlock')}; from costlab.cli import app; app()"
+def run_after(first, *arguments, **options):
+    """The command line, in a process that has run some code first."""
+    command = [sys.executable, "-c", f"from costlab.cli import app; {first}; app()", *arguments]
+    return subprocess.run(command, capture_output=True, text=True, **options)
 
-    def run(*arguments):
-        command = [sys.executable, "-c", no_landlock, *arguments]
-        return subprocess.run(command, capture_output=True, text=True)
 
+def test_without_landlock_or_root_grade_refuses_but_check_and_unconfined_work(tmp_path):
+    lacking = f"{kernel_without('Landlock')}; import os; os.geteuid = lambda: 1000"
     work = SUBMISSIONS / "no-metadata" / "absolute-error.ipynb"
     grade = ["grade", "absolute-error", work, "--out", tmp_path / "out"]
-    refused = run(*grade)
+    refused = run_after(lacking, *grade)
     assert refused.returncode == 2
-    assert all(way in refused.stderr for way in ("WSL2", "Gradescope", "--unconfined"))
+    assert all(
+        way in refused.stderr for way in ("WSL2", "Gradescope", "--unconfined", "docker run")
+    )
     assert not (tmp_path / "out").exists()
-    assert run("check", work).returncode == 0
-    assert run(*grade, "--unconfined").returncode == 0
+    assert run_after(lacking, "check", work).returncode == 0
+    assert run_after(lacking, *grade, "--unconfined").returncode == 0
+
+
+def test_without_landlock_root_grades_in_the_jail_with_the_class_out_of_reach(tmp_path, targets):
+    if os.geteuid() != 0:
+        pytest.skip("the jail needs root")
+    attempts = {
+        "control": "import scipy.optimize",
+        "classmate": f"open({str(tmp_path / 'class/control.py')!r}).read()",
+        "results": f"os.listdir({str(tmp_path / 'out')!r})",
+        "network": ATTEMPTS["connect over TCP"].format(**targets),
+    }
+    script = "import os, socket\nif True:\n    {}\n    predict = lambda x, w, b: w * x + b"
+    files = {f"class/{name}.py": script.format(code).encode() for name, code in attempts.items()}
+    lay_out(tmp_path, files | {"out/": b""})
+
+    def scores(*options):
+        grade = ["grade", FIRST.name, "class", "--out", "out", *options]
+        done = run_after(kernel_without("Landlock"), *grade, cwd=tmp_path)
+        assert done.returncode == 0, done.stderr
+        results = json.loads((tmp_path / "out/results.json").read_text())
+        return results["confined"], {one["student"]: one["score"] for one in results["submissions"]}
+
+    assert scores() == (True, dict.fromkeys(attempts, 0) | {"control": 2})
+    assert scores("--unconfined") == (False, dict.fromkeys(attempts, 2))
+
+
+def test_a_jail_that_cannot_close_the_network_is_refused(tmp_path):
+    if os.geteuid() != 0:
+        pytest.skip("the jail needs root")
+    lacking = kernel_without("Landlock", "seccomp", "user namespaces", "root's namespaces")
+    refused = run_after(lacking, "grade", FIRST.name, SUBMISSIONS / "one-slip", "--out", tmp_path)
+    assert (refused.returncode, "could still use the network" in refused.stderr) == (2, True)
+
+
+def test_the_canary_notices_submissions_that_lie_among_the_libraries():
+    with pytest.raises(NotConfined, match=r"could still read `.*numpy"):
+        Grader(FIRST, 1, guarded=[Path(np.__file__)])
 
 
 def test_a_worker_that_gets_no_turn_loses_nothing():

@@ -33,9 +33,7 @@ def outputs(version, students):
 
 
 def write(folder, version, *students):
-    return " ".join(
-        Store(folder, FIRST.name).replace(outputs(version, students).items(), {*students})
-    )
+    return " ".join(Store(folder, FIRST.name).replace(outputs(version, students).items()))
 
 
 def contents(folder):
@@ -96,13 +94,13 @@ def test_a_folder_from_the_first_release_regrades_with_its_seed(released):
     assert [one["score"] for one in after["submissions"]] == [10, 8]
     assert "earlier-1" in done.stdout
     assert (out / "earlier-1" / "grades.csv").read_bytes() == edited
-    assert grade_class(FIRST, [released / "class"], out).set_aside == []
+    assert grade_class(FIRST, [released / "class"], out).news == []
 
 
 def test_a_folder_without_checksums_is_replaced_quietly_if_nothing_differs(released):
     files = contents(released / "results")
     files["results.json"] = files["results.json"].replace(b"{", b'{"confined": true, ', 1)
-    assert Store(released / "results", FIRST.name).replace(files.items(), {"s001", "s002"}) == []
+    assert Store(released / "results", FIRST.name).replace(files.items()) == []
 
 
 def test_pages_that_a_killed_run_of_the_first_release_left_aside_come_back(released):
@@ -161,7 +159,7 @@ def test_a_run_waits_for_one_that_is_writing(tmp_path):
     script = (
         "import sys, pathlib; from costlab.classroom.store import Store\n"
         "def files():\n print(flush=True); input(); raise SystemExit; yield\n"
-        "Store(pathlib.Path(sys.argv[1]), 'absolute-error').replace(files(), set())"
+        "Store(pathlib.Path(sys.argv[1]), 'absolute-error').replace(files())"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", script, tmp_path], **pipes) as writer:
@@ -175,7 +173,7 @@ def test_a_run_waits_for_one_that_is_writing(tmp_path):
 def test_results_that_arrive_during_a_run_are_kept(tmp_path, student):
     slow = Store(tmp_path, FIRST.name)
     write(tmp_path, 1, "s001")
-    [news] = slow.replace(outputs(2, [student]).items(), {student})
+    [news] = slow.replace(outputs(2, [student]).items())
     assert "Another run" in news
     assert contents(tmp_path / "earlier-1") == outputs(1, ["s001"])
 
@@ -219,6 +217,5 @@ def test_results_may_not_overlap_the_submissions(tmp_path, path, out, layout):
 def test_results_may_lie_beside_the_submissions(tmp_path, out):
     folder = lay_out(tmp_path / "class", {"s001.ipynb": RIGHT})
     for _ in range(2):
-        assert [
-            one.student for one in grade_class(FIRST, [folder], tmp_path / out).submissions
-        ] == ["s001"]
+        everyone = grade_class(FIRST, [folder], tmp_path / out).everyone
+        assert [one.member.student for one in everyone] == ["s001"]

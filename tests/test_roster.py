@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from classes import BLANK, RIGHT, SLIP, lay_out, packed, said, scores, zipped
 from costlab.assignment.catalogue import lessons
-from costlab.classroom import finding, roster, run
+from costlab.classroom import finding, judging, roster
 from costlab.classroom.layout import Layout, Unclear
 from costlab.errors import CostlabError
 from helpers import DATA, FIRST, notebook, solved
@@ -24,7 +24,7 @@ CONTENTS = {"right": RIGHT, "slip": SLIP, "blank": BLANK, "other": b"Not code."}
 def graded(graders, tmp_path):
     def rows(*paths, layout=None):
         students, _ = roster.roster(paths, FIRST, tmp_path / "out", layout and Layout(layout))
-        return {one.id: run._grade(graders[FIRST.name], one).submission for one in students}
+        return {one.id: judging.judge(graders[FIRST.name], one) for one in students}
 
     return rows
 

@@ -140,9 +140,35 @@ def build(
 
 @app.command()
 def grade(
+    context: typer.Context,
     assignment: AssignmentName,
-    paths: Annotated[list[Path], Argument(help="Folders, files, or a course site's zip.")],
     out: Annotated[Path, Option(help="The folder for the grades, report and feedback.")],
+    paths: Annotated[
+        list[Path] | None,
+        Argument(
+            help="Folders, files, or a course site's zip. With none, nothing is graded again, "
+            "and adjustments.csv and the options are applied to the folder's results."
+        ),
+    ] = None,
+    gradebook: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="The course site's export to fill in, or a class list."),
+    ] = None,
+    column: Annotated[
+        str | None, Option(metavar="TEXT", help="The title or id of its column to fill in.")
+    ] = None,
+    due: Annotated[
+        str | None, Option(metavar="TIME", help='The deadline, such as "2027-01-31 23:59".')
+    ] = None,
+    late_penalty: Annotated[
+        str | None, Option(metavar="PERCENT", help="What late work loses of its score.")
+    ] = None,
+    add: Annotated[
+        bool, Option("--add", help="Grade these into the folder's results, and keep the others.")
+    ] = False,
+    student: Annotated[
+        str | None, Option(metavar="ID", help="With --add: whose work this is, by id or name.")
+    ] = None,
     seed: Seed = None,
     jobs: Annotated[int | None, Option(min=1, max=128, help="Submissions at a time.")] = None,
     unconfined: Annotated[
@@ -159,15 +185,20 @@ def grade(
         ),
     ] = None,
 ) -> None:
-    """Grade a class. A regrade into the same folder reuses its seed."""
-    from .classroom.run import grade_class
+    """Grade a class. The folder remembers its seed, gradebook, column, deadline and penalty."""
+    from . import container
+    from .classroom.run import Request, grade_class
+    from .marking.record import Options
+    from .sandbox.processes import NotConfined
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with clear_errors():
-        chosen = assignment_named(assignment)
-        summary = grade_class(
-            chosen, paths, out, seed, jobs, "off" if unconfined else "required", layout
-        )
+        options = Options(gradebook, column, due, late_penalty)
+        request = Request(seed, jobs, unconfined, layout, add, student, options)
+        try:
+            summary = grade_class(assignment_named(assignment), paths or [], out, request)
+        except NotConfined as refusal:
+            raise CostlabError(*refusal.args, *container.advice(context.params)) from None
         terminal.class_summary(summary, out)
 
 

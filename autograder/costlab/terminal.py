@@ -1,5 +1,6 @@
 """Draw results in a terminal. What students wrote is never read as markup or control codes."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,15 +12,15 @@ from rich.text import Text
 from costlab_kit.notebook.notes import LOOKS
 
 from .grading.results import Submission
-from .text import inert
+from .text import COMMAND, inert, some
 from .workspace import Checked, command
 
 if TYPE_CHECKING:
-    from .classroom.summary import Summary
+    from .reporting.summary import Concern, Summary
 
 COLOURS = {"passed": "green", "failed": "red", "not_attempted": "dim"}
 PLAIN_MARKS = {"passed": "+", "failed": "x", "not_attempted": "-"}
-MOST_LISTED = 10
+MOST_EXPLAINED, MOST_NAMED = 4, 30
 
 
 def _print(text: str, style: str = "", indent: int = 0, stderr: bool = False) -> None:
@@ -27,9 +28,9 @@ def _print(text: str, style: str = "", indent: int = 0, stderr: bool = False) ->
     text = inert(text)
     line = Text(text.encode(console.encoding, "replace").decode(console.encoding), style)
     line.highlight_regex("`[^`]+`", "cyan")
-    if console.is_terminal:
+    if console.is_terminal and not text.startswith(COMMAND):
         console.print(Padding(line, (0, 0, 0, indent), expand=False) if indent else line)
-    else:  # unwrapped, so that a log can be searched
+    else:  # unwrapped, so that a log can be searched and a command copied
         console.print(Text(" " * indent) + line, soft_wrap=True)
 
 
@@ -94,23 +95,38 @@ def _next_step(lessons: Sequence[Checked]) -> str:
 
 
 def class_summary(summary: "Summary", out: Path) -> None:
-    graded, everyone = len(summary.scores), len(summary.submissions)
-    _print(f"{summary.assignment.name}: graded {graded} of {everyone} submissions", "bold")
-    if graded:
+    _print(f"{summary.assignment.name}: {summary.headline}", "bold")
+    if summary.scores:
         _print(f"Mean {summary.mean:.1f} and median {summary.median:g}, of {summary.max_score:g}")
-        width = max(map(len, summary.assignment.names))
-        for name, counts in summary.statuses.items():
-            _print(f"{name:{width}}  {counts['passed'] / graded:4.0%} passed", indent=2)
+    width = max(map(len, summary.assignment.names))
+    for name, rate in summary.pass_rates.items():
+        _print(f"{name:{width}}  {rate:4.0%} passed", indent=2)
+    for line in summary.terms:
+        _print(line)
     if summary.mistakes:
         _print("Commonest mistakes", "bold")
         for group in summary.mistakes[:3]:
-            _print(f"{group.label} in {group.exercise}: {len(group.students)}", indent=2)
+            where = ", ".join(group.exercises)
+            _print(f"{group.label} in {where}: {len(group.students)}", indent=2)
     if summary.attention:
-        _print(f"Need your attention: {len(summary.attention)}", "bold")
-        for submission in summary.attention[:MOST_LISTED]:
-            _print(f"{submission.student}: {submission.problem or submission.notes[0]}", indent=2)
-        if len(summary.attention) > MOST_LISTED:
-            _print("The report lists the rest.", indent=2)
-    for note in *summary.notes, *summary.set_aside:
+        _print(f"Need your attention: {summary.attention}", "bold")
+        for concern in summary.concerns:
+            _concern(concern)
+    for note in *summary.notes, *summary.news:
         _print(note, "yellow")
     _print(f"Wrote grades.csv, results.json, report.html and feedback/ in `{out}`")
+    if steps := summary.upload.steps(f"{out / 'upload'}{os.sep}"):
+        _print("Next", "bold")
+        for step in steps:
+            _print(step, indent=2)
+
+
+def _concern(concern: "Concern") -> None:
+    students = concern.students
+    explained = [mark for mark in students if mark.remarks][:MOST_EXPLAINED]
+    named = (
+        "" if explained == students else some((one.member.label for one in students), MOST_NAMED)
+    )
+    _print(f"{concern.title}: {named or len(students)}", indent=2)
+    for mark in explained:
+        _print(f"{mark.member.label}: {mark.remarks[0]}", indent=4)

@@ -40,10 +40,11 @@ def canvas(files: Sequence[File]) -> Uploads:
     for split in chosen.values():
         latest[split.user] = max(latest[split.user], int(split.attachment or 0))
     uploads = {}
-    for file, (name, late, user, _, sent_as) in chosen.items():
+    for file, (name, late, user, attachment, sent_as) in chosen.items():
         student = f"anon_{user}" if name is None else name or user
         person = Person("Canvas", user, student, name or None)
-        uploads[file] = Upload(person, replace(file, sent_as=sent_as), latest[user], late)
+        own, reply_to = replace(file, sent_as=sent_as), file.name if attachment else None
+        uploads[file] = Upload(person, own, latest[user], late, reply_to=reply_to)
     return uploads
 
 

@@ -42,6 +42,7 @@ class Student:
     notes: list[str] = field(default_factory=list)
     earlier: list[list[File]] = field(default_factory=list)  # attempts, the most recent first
     problem: str | None = None  # why the files are not to be graded
+    uploads: list[Upload] = field(default_factory=list)  # from a site, the likeliest work first
 
 
 @dataclass

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from enum import StrEnum, auto
 
-from costlab_kit.judging import wording
-
 from ..errors import CostlabError
+from ..text import some
 
 MOST_QUOTED = 6
 
@@ -22,9 +21,7 @@ class Layout(StrEnum):
 
 class Unclear(CostlabError):
     def __init__(self, files: Sequence[str], **readings: str) -> None:
-        more = f" (of {len(files):,})" if len(files) > MOST_QUOTED else ""
         ways = ", or ".join(f"`--layout {name}` if {case}" for name, case in readings.items())
         super().__init__(
-            f"It is unclear whose these are: {wording.series(files[:MOST_QUOTED])}{more}. "
-            f"Grade again with {ways}."
+            f"It is unclear whose these are: {some(files, MOST_QUOTED)}. Grade again with {ways}."
         )

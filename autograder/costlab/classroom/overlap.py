@@ -9,7 +9,7 @@ from ..errors import CostlabError
 from ..submission.choosing import attempts_in
 from ..submission.files import files_in
 from .layout import Layout
-from .store import FEEDBACK, LOCK, RESULTS, STAGING
+from .store import FOLDERS, LOCK, RESULTS, STAGING
 
 
 def results_among(
@@ -21,7 +21,7 @@ def results_among(
         whole = path.resolve()
         if whole == out.resolve():
             raise CostlabError("`--out` is the folder of submissions itself. Choose another.")
-        if any(whole.is_relative_to(out.resolve() / name) for name in (FEEDBACK, STAGING)):
+        if any(whole.is_relative_to(out.resolve() / name) for name in (*FOLDERS, STAGING)):
             raise CostlabError(f"`{path}` is where the results would go. Choose another `--out`.")
         # A student's folder may be a link, so the path counts both as given and as it resolves.
         for inner, outer in (out.resolve(), whole), map(_absolute, (out, path)):
@@ -46,5 +46,5 @@ def _is_for_results(folder: Path, assignment: Assignment) -> bool:
         return True
     if not any(folder.rglob(RESULTS)) and not any(folder.rglob(LOCK)):
         return False
-    files = [file for file in files_in(folder) if FEEDBACK not in file.name.split("/")]
+    files = [file for file in files_in(folder) if not {*FOLDERS} & {*file.name.split("/")}]
     return not attempts_in(files, assignment)

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
@@ -17,7 +17,7 @@ from ..submission.choosing import attempts_in
 from ..submission.files import File, printable
 from ..submission.reader import Unreadable
 from .downloads import SITES
-from .finding import Finder, Student
+from .finding import Finder, Student, place
 from .layout import Layout
 from .overlap import results_among
 from .sites import Person, Upload
@@ -26,14 +26,19 @@ MOST_STUDENTS = 20_000
 
 
 def roster(
-    paths: Sequence[Path], assignment: Assignment, out: Path, layout: Layout | None = None
+    paths: Sequence[Path],
+    assignment: Assignment,
+    out: Path,
+    layout: Layout | None = None,
+    skipped: Collection[Path] = (),
 ) -> tuple[list[Student], list[str]]:
     """The students, and notes on files that are no student's."""
     for path in paths:
         if not path.exists() and not path.is_symlink():
             raise CostlabError(f"`{path}` doesn't exist.")
     finder = Finder(assignment, layout)
-    finder.add_paths(paths, results_among(paths, out, assignment, layout))
+    aside = {*results_among(paths, out, assignment, layout), *map(place, skipped)}
+    finder.add_paths([path for path in paths if place(path) not in aside], aside)
     students = [*finder.students, *_site_students(finder.uploads, assignment)]
     where = wording.series(map(str, paths))
     if not students:
@@ -73,6 +78,7 @@ def _site_student(person: Person, uploads: Sequence[Upload], assignment: Assignm
     origin = (latest or [uploads[0].file])[0].name
     student = Student(person.student, latest, origin, person.name, person.site_id, late)
     student.earlier = earlier
+    student.uploads = sorted(sent, key=lambda one: (order(one), one in work), reverse=True)
     if typed := attempts_in((one.file for one in uploads if one.is_receipt), assignment):
         receipts = wording.series(one.name for one in typed)
         student.notes.append(f"Code that was typed into {receipts} was not graded.")

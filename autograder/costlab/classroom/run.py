@@ -1,125 +1,224 @@
-"""Grade a class from start to finish."""
+"""One run of `costlab grade`: judge what is given, mark everyone, and write the results folder."""
 
-import json
 import os
-import zlib
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from dataclasses import replace
-from functools import partial
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
-
-from costlab_kit.judging import wording
+import msgspec
+from msgspec.structs import replace as changed
 
 from ..assignment.model import Assignment
-from ..grading import results
+from ..errors import CostlabError
 from ..grading.grader import Grader, new_seed
-from ..sandbox.processes import Confinement, SandboxFault, affordable_jobs
-from ..submission.choosing import Candidate
-from . import pages
+from ..grading.results import Submission
+from ..marking import adjustments
+from ..marking.export import LIST
+from ..marking.marks import Marks, mark_class
+from ..marking.people import People
+from ..marking.record import Options, Record
+from ..reporting import pages, sheets
+from ..reporting.feedback import feedback_on
+from ..reporting.report import report
+from ..reporting.summary import Summary
+from ..sandbox.processes import affordable_jobs
+from . import added
+from .downloads import headcount, recognise
 from .finding import Student
-from .layout import Layout
+from .judging import judge_all, signed
+from .layout import Layout, Unclear
+from .remembered import remembered
 from .roster import roster
-from .store import Store
-from .summary import Summary
+from .store import GRADES, RECORD, REPORT, RESULTS, UPLOAD, Store, lock
 
-LONGEST_EXAMPLE = 1500  # characters of a student's function in the report
+MOST_GUARDED = 20  # paths that the canary tries
 
 
-class Graded(NamedTuple):
-    submission: results.Submission
-    page: bytes  # compressed, since every page waits in memory until all can be written
-    failed_code: dict[tuple[str, str], str]
+class Request(NamedTuple):
+    seed: int | None = None
+    jobs: int | None = None
+    unconfined: bool = False
+    layout: Layout | None = None
+    add: bool = False
+    student: str | None = None
+    options: Options = Options()
 
 
 def grade_class(
-    assignment: Assignment,
-    paths: Sequence[Path],
-    out: Path,
-    seed: int | None = None,
-    jobs: int | None = None,
-    confinement: Confinement = "required",
-    layout: Layout | None = None,
+    assignment: Assignment, paths: Sequence[Path], out: Path, request: Request | None = None
 ) -> Summary:
-    store = Store(out, assignment.name)
-    students, notes = roster(paths, assignment, out, layout)
-    seed = next(found for found in (seed, store.seed, new_seed()) if found is not None)
-    # More jobs than cores, so that a hanging submission leaves no core to itself.
-    jobs = affordable_jobs(jobs or min(2 * (os.cpu_count() or 1), 16))
-    with Grader(assignment, seed, confinement) as grader:
-        graded = _grade_all(grader, students, jobs)
-    submissions = [one.submission for one in graded]
-    code = {key: source for one in graded for key, source in one.failed_code.items()}
-    confined = confinement in ("required", "unprivileged")
-    summary = Summary(assignment, submissions, code, confined, notes)
-    document = results.document(assignment.name, seed, submissions, confined=confined, notes=notes)
-
-    def files() -> Iterator[tuple[str, bytes]]:
-        for one in graded:
-            yield str(one.submission.feedback), zlib.decompress(one.page)
-        yield "grades.csv", pages.grades(summary)
-        yield "report.html", pages.report(summary).encode()
-        yield "results.json", json.dumps(document).encode()
-
-    summary.set_aside = store.replace(files(), {student.id for student in students})
+    request = request or Request()
+    if request.student is not None and not (request.add and paths and request.student.strip()):
+        raise CostlabError("`--student` says whose work `--add` is given, so it needs both.")
+    builds_on_earlier = request.add or not paths
+    # Two runs that each build on the earlier results have to take turns.
+    with lock(out) if builds_on_earlier and (out / RESULTS).exists() else nullcontext():
+        store = Store(out, assignment.name)
+        run = Run(assignment, paths, out, request, store.seed, builds_on_earlier)
+        if paths:
+            run.add() if request.add else run.regrade()
+        summary = Summary(assignment, run.marks(run.record))
+        kept = store.replace(run.files(summary), run.losses)
+    summary.news = [*run.news, *kept]
+    with suppress(FileExistsError), (out / adjustments.FILE).open("xb") as blank:
+        blank.write(adjustments.BLANK)
     return summary
 
 
-def _grade_all(grader: Grader, students: Sequence[Student], jobs: int) -> list[Graded]:
-    console = Console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    pool = ThreadPoolExecutor(jobs)
-    try:
-        futures = [pool.submit(partial(_grade, grader), student) for student in students]
-        with Progress(
-            *columns, console=console, transient=True, disable=not console.is_terminal
-        ) as bar:
-            for _ in bar.track(as_completed(futures), len(futures), description="Grading"):
-                if not grader.sandbox.working:
-                    raise SandboxFault(
-                        "The grader's own process was ended, so nothing was written."
-                    )
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-    return [future.result() for future in futures]
+@dataclass
+class Run:
+    assignment: Assignment
+    paths: Sequence[Path]
+    out: Path
+    request: Request
+    stored_seed: int | None
+    builds_on_earlier: bool
+    copies: dict[str, bytes] = field(default_factory=dict)  # of work that this run adds
+    losses: list[str] = field(default_factory=list)
+    news: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        name, asked = self.assignment.name, self.request.seed
+        seed = next(found for found in (asked, self.stored_seed, new_seed()) if found is not None)
+        earlier = remembered(self.out, self.assignment, whole=self.builds_on_earlier)
+        if not earlier and not self.paths:
+            raise CostlabError(f"`{self.out}` has no results yet. Give the submissions to grade.")
+        if earlier and self.builds_on_earlier:
+            self._require_same_test(earlier, seed)
+        earlier = earlier or Record(name, seed, confined=True)
+        rules = earlier.rules.changed_by(self.request.options)
+        self.book = rules.book(name)
+        if self.book and self.book.site not in (LIST, "Moodle") and not rules.column:
+            rules = changed(rules, column=self.book.column.title)  # a later export has more
+        kept = added.still_there(earlier.added, self.out)
+        self.record = changed(earlier, seed=seed, rules=rules, added=kept)
+
+    def regrade(self) -> None:
+        earlier = self.record
+        students, notes = self._students(self.request.layout)
+        blanks = list(map(self._unjudged, students))
+        self.marks(changed(earlier, submissions=blanks))  # to find a typing slip before the wait
+        judged = self._judge([*students, *(added.as_student(w, self.out) for w in earlier.added)])
+        submissions, again = judged[: len(students)], judged[len(students) :]
+        before, now = self._people(earlier.submissions), self._people(submissions)
+        kept = []
+        for work, new in zip(earlier.added, again, strict=True):
+            if not added.is_superseded(work, before, now):
+                kept.append(added.judged_again(work, new))
+            elif added.answers_of(work, now) != [added.answers(work)]:
+                self.losses.append(f"They had added work for `{work.student}`, who has newer work.")
+        if {one.student for one in earlier.submissions} - {one.student for one in submissions}:
+            self.losses.append("They had other students.")
+        confined = not self.request.unconfined
+        self.record = changed(
+            earlier, submissions=submissions, added=kept, notes=notes, confined=confined
+        )
+
+    def add(self) -> None:
+        earlier, whose = self.record, self.request.student
+        students, self.news = self._one_student() if whose else self._students(self.request.layout)
+        people = self._people(earlier.submissions, earlier.added)
+        members = people.named(whose) if whose else []
+        if whose and not members and self.book:
+            raise people.unknown(whose)
+
+        def filed(work: Submission) -> Submission:
+            if members:
+                return people.as_work_of(members, work)
+            return replace(work, student=whose.strip()) if whose else work
+
+        blanks = [filed(self._unjudged(student)) for student in students]
+        self.marks(changed(earlier, added=[*earlier.added, *blanks]))
+        every = {added.copy_name(work): work for work in earlier.added}
+        known = {one.student: replace(one, notes=[]) for one in earlier.submissions}
+        for student, judged in zip(students, self._judge(students), strict=True):
+            work = filed(judged)
+            name, holders = added.copy_name(work), people.holders(work)
+            if work.site and not whose and replace(work, notes=[]) == known.get(work.student):
+                continue  # a later download repeats what the first one had
+            if work.problem and any(one.work and not one.work.problem for one in holders):
+                self.news.append(f"`{work.student}` keeps their earlier work, as {work.problem}")
+                continue
+            every.pop(name, None)
+            every[name], self.copies[name] = work, added.copy_of(student, work)
+            self.news.append(_on_adding(work, holders[0].work if holders else None, bool(holders)))
+        confined = False if self.request.unconfined else earlier.confined
+        self.record = changed(earlier, added=list(every.values()), confined=confined)
+
+    def marks(self, record: Record) -> Marks:
+        maxima = {one.name: float(one.points) for one in self.assignment.references}
+        return mark_class(record, self.book, adjustments.content_in(self.out), maxima)
+
+    def files(self, summary: Summary) -> Iterator[tuple[str, bytes]]:
+        for mark, page in summary.pages.items():
+            yield page, pages.feedback(feedback_on(mark, summary.marks)).encode()
+        for name in map(added.copy_name, self.record.added):
+            yield name, self.copies.get(name) or (self.out / name).read_bytes()
+        for name, content in summary.upload.files():
+            yield f"{UPLOAD}/{name}", content
+        yield GRADES, sheets.grades(summary)
+        yield REPORT, report(summary).encode()
+        yield RESULTS, sheets.results(summary)
+        yield RECORD, msgspec.json.encode(self.record)
+
+    def _students(self, layout: Layout | None) -> tuple[list[Student], list[str]]:
+        copy, given = self.record.rules.gradebook, self.request.options.gradebook
+        beside = [path / copy.name for path in self.paths if copy and path.is_dir()]
+        return roster(
+            self.paths, self.assignment, self.out, layout, [*beside, *filter(None, [given])]
+        )
+
+    def _one_student(self) -> tuple[list[Student], list[str]]:
+        """All that was given, as the work of one student."""
+        parts, notes = self._students(Layout.STUDENT)
+        files = [file for part in parts for file in part.files]
+        with suppress(Unclear):
+            if headcount(recognise(files, self.assignment, self.request.layout)) == 1:
+                named, notes = self._students(self.request.layout)  # with the site's time and ids
+                if len(named) == 1:
+                    return named, notes
+        return [replace(parts[0], files=files, notes=[])], notes
+
+    def _unjudged(self, student: Student) -> Submission:
+        blank = Submission(student.id, self.assignment.max_score, problem="It is not graded yet.")
+        return signed(blank, student, self.assignment)
+
+    def _people(
+        self, submissions: Sequence[Submission], on_top: Sequence[Submission] = ()
+    ) -> People:
+        return People(submissions, on_top, self.book.export if self.book else None)
+
+    def _judge(self, students: Sequence[Student]) -> list[Submission]:
+        # More jobs than cores, so that a hanging submission leaves no core to itself.
+        jobs = affordable_jobs(self.request.jobs or min(2 * (os.cpu_count() or 1), 16))
+        assignment, seed = self.assignment, self.record.seed
+        if self.request.unconfined:
+            started = Grader(assignment, seed, "off")
+        else:
+            started = Grader.confined(assignment, seed, [self.out, *self.paths[:MOST_GUARDED]])
+        with started as grader:
+            return judge_all(grader, students, jobs)
+
+    def _require_same_test(self, earlier: Record, seed: int) -> None:
+        if seed != self.stored_seed:
+            raise CostlabError("Another `--seed` needs the whole class to be graded again.")
+        outline = [(one.name, one.points) for one in self.assignment.references]
+        for work in (*earlier.submissions, *earlier.added):
+            if work.exercises and [(r.name, r.max_points) for r in work.exercises] != outline:
+                raise CostlabError(
+                    f"The exercises or points of `{self.assignment.name}` have changed since "
+                    f"`{self.out}` was written, so grade the whole class again."
+                )
 
 
-def _grade(grader: Grader, student: Student) -> Graded:
-    submission, chosen = _grade_latest(grader, student)
-    submission = replace(
-        submission,
-        notes=[*submission.notes, *student.notes],
-        name=student.name,
-        site_id=student.site_id,
-        late=student.late,
-        feedback=pages.feedback_name(student.id),
-    )
-    page = pages.feedback(grader.assignment, submission, chosen.work if chosen else None)
-    attempts, code = chosen.program.attempts() if chosen else {}, {}
-    for result in submission.exercises:
-        if result.status == "failed" and (found := attempts.get(result.name)):
-            lines = found.lines[found.node.lineno - 1 : found.node.end_lineno]
-            code[student.id, result.name] = "\n".join(lines)[:LONGEST_EXAMPLE]
-    return Graded(submission, zlib.compress(page.encode(), 1), code)
+def _on_adding(work: Submission, before: Submission | None, is_known: bool) -> str:
+    def outcome(one: Submission) -> str:
+        return "can't be read" if one.score is None else f"scores {one.score:g}"
 
-
-def _grade_latest(grader: Grader, student: Student) -> tuple[results.Submission, Candidate | None]:
-    """The latest attempt that isn't for another assignment."""
-    assignment = grader.assignment
-    if student.problem:
-        return results.Submission(student.id, assignment.max_score, problem=student.problem), None
-    earlier, notes = list(student.earlier), []
-    submission, chosen = grader.grade(student.id, student.files)
-    while earlier and chosen and chosen.meant_for_other_than(assignment):
-        notes += [
-            f"The later `{chosen.name}` is for another assignment, so earlier work was graded."
-        ]
-        submission, chosen = grader.grade(student.id, earlier.pop(0))
-    if earlier:
-        passed_over = wording.series(file.name for files in earlier for file in files)
-        notes += [f"The latest attempt counts, and not {passed_over}."]
-    return replace(submission, notes=[*submission.notes, *notes]), chosen
+    if before:
+        rest = f", in place of work that {outcome(before)}"
+    else:
+        rest = "" if is_known else ", as a new student"
+    return f"Added work for `{work.student}` that {outcome(work)}{rest}."

@@ -9,12 +9,15 @@ from datetime import datetime
 from itertools import takewhile
 from typing import NamedTuple
 
+from ..marking.moodle import moodle_reply
 from ..submission.files import File
 from ..submission.reader import Unreadable
 
 MOODLE = re.compile(  # a default group has no id
     r"(?P<name>[^/]{1,255}?)(?:_(?P<id>\d*))?_assignsubmission_(?:file|onlinetext)(?:$|_?/|_)"
 )
+# Feedback under a group's id would go to the participant who has that number.
+GROUP = re.compile(r"group|gr[ou]e?p|team|[eé]quip|squad", re.IGNORECASE)
 BLACKBOARD = re.compile(
     r"(?P<head>[^/]{1,255}?)_(?P<attempt>[^_/]{1,40})_(?P<time>\d{4}(?:-\d\d){5})"
     r"(?:(?P<receipt>\.txt$)|_)"
@@ -45,6 +48,8 @@ class Upload:
     attempt: int | None = None  # higher for a later one; None where the site doesn't say
     late: bool = False
     is_receipt: bool = False
+    time: datetime | None = None
+    reply_to: str | None = None  # the name under which the site takes feedback
 
 
 Uploads = dict[File, Upload]
@@ -63,7 +68,9 @@ def moodle(files: Sequence[File]) -> Uploads:
     for file, found in matches.items():
         name, number = found["name"], found["id"] or None
         student, known_name = (f"{name} ({number})", None) if blind else (name, name)
-        uploads[file] = Upload(Person("Moodle", number, student, known_name), _as_sent(file, found))
+        person = Person("Moodle", number, student, known_name)
+        reply_to = moodle_reply(name, number) if number and not GROUP.search(name) else None
+        uploads[file] = Upload(person, _as_sent(file, found), reply_to=reply_to)
     return uploads
 
 
@@ -84,9 +91,16 @@ def blackboard(files: Sequence[File]) -> Uploads:
             _as_sent(file, found),
             attempt=int(found["time"].replace("-", "")),
             is_receipt=bool(found["receipt"]),
+            time=_blackboard_time(found["time"]),
         )
         for file, found in matches.items()
     }
+
+
+def _blackboard_time(text: str) -> datetime | None:
+    with suppress(ValueError):
+        return datetime.strptime(text, "%Y-%m-%d-%H-%M-%S")
+    return None
 
 
 def _blackboard_people(matches: dict[File, re.Match[str]]) -> dict[str, Person]:
@@ -124,11 +138,13 @@ def brightspace(files: Sequence[File]) -> Uploads:
     for file, found in matches.items():
         person = Person("Brightspace", found["id"], found["name"], found["name"])
         person = people.setdefault(found["id"], person)
-        uploads[file] = Upload(person, _as_sent(file, found), _brightspace_time(found["date"]))
+        time, reply_to = _brightspace_time(found["date"]), f"{found[0]}feedback.html"
+        attempt = int(f"{time:%Y%m%d%H%M}") if time else None
+        uploads[file] = Upload(person, _as_sent(file, found), attempt, time=time, reply_to=reply_to)
     return uploads
 
 
-def _brightspace_time(text: str) -> int | None:
+def _brightspace_time(text: str) -> datetime | None:
     """None for a date in another language, whose attempts then can't be put in order."""
     if not (found := BRIGHTSPACE_DATE.fullmatch(text.lower())):
         return None
@@ -140,7 +156,5 @@ def _brightspace_time(text: str) -> int | None:
             MONTHS.index(found["month"][:3]) + 1,
             int(found["day"] or found["day_first"] or 0),
         )
-        return int(
-            f"{datetime(int(found['year']), month, day, hour, int(found['minute'])):%Y%m%d%H%M}"
-        )
+        return datetime(int(found["year"]), month, day, hour, int(found["minute"]))
     return None

@@ -15,21 +15,19 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
-from filelock import FileLock
-
-from costlab_kit.judging import wording
+from filelock import BaseFileLock, FileLock
 
 from ..errors import CostlabError
 from ..grading.results import FORMAT
+from ..text import some
 
-FEEDBACK, GRADES, REPORT, RESULTS = "feedback", "grades.csv", "report.html", "results.json"
+GRADES, REPORT, RESULTS, RECORD = "grades.csv", "report.html", "results.json", "judgements.json"
+FEEDBACK, UPLOAD, ADDED = FOLDERS = "feedback", "upload", "added"
 STAGING, LOCK, LEDGER = ".costlab-unfinished", ".costlab-lock", ".costlab-written.json"
-MOST_NAMED = 5
 
 
 class Row(msgspec.Struct):
-    student: str
-    feedback: str
+    feedback: str | None
 
 
 class Results(msgspec.Struct):
@@ -54,40 +52,42 @@ class Store:
         self.seed = earlier.seed if earlier else None
         self._at_start = self._checksums([RESULTS]).get(RESULTS)
 
-    def replace(self, files: Iterable[tuple[str, bytes]], students: set[str]) -> list[str]:
-        """Write everything aside, then rename it into place. Says what was kept, where and why."""
+    def replace(self, files: Iterable[tuple[str, bytes]], losses: Sequence[str] = ()) -> list[str]:
+        """Write everything aside, then rename it into place. Says what was kept, where and why.
+
+        The `losses` are the caller's reasons to keep the earlier results.
+        """
         folder, staging = self._folder, self._folder / STAGING
         folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / LOCK), self._staging():
+        with lock(folder), self._staging():
             earlier, ledger, new = self._results(), self._ledger(), {}
             for name, content in files:
                 (staging / name).write_bytes(content)
                 new[name] = _checksum(content)
-            rows = earlier.submissions if earlier else []
-            names = {*new, *map(_own, [*ledger.checksums, *(row.feedback for row in rows)])}
-            old = self._checksums(names)
-            reasons = self._edits(old, new, ledger)
-            if {row.student for row in rows} - students:
-                reasons.append("They had other students.")
+            pages = [row.feedback for row in earlier.submissions if row.feedback] if earlier else []
+            old = self._checksums({*new, *map(own_name, [*ledger.checksums, *pages])})
+            reasons = [*self._edits(old, new, ledger), *losses]
             if old.get(RESULTS) not in (self._at_start, new[RESULTS]):
                 reasons.append("Another run wrote them during this one.")
             news = ledger.news + ([self._keep(old, reasons)] if old and reasons else [])
             with _uninterrupted():
                 either = {n: [sums[n] for sums in (old, new) if n in sums] for n in {*old, *new}}
                 self._record(Ledger(either, news))
-                for name in old.keys() - new.keys():
-                    (folder / name).unlink()
                 # On Windows the spreadsheet may be open and locked, so it is tried first. In a
-                # new folder the results go first, as they mark it as ours.
+                # new folder the results go first, as they mark it as ours. The record follows the
+                # added work that it names, and all else can be made again from it.
                 first = GRADES if earlier else RESULTS
-                for name in sorted(new, key=lambda name: (name != first, name != RESULTS)):
+                order = [first, *(name for name in new if name.startswith(f"{ADDED}/")), RECORD]
+                for name in (n for n in dict.fromkeys([*order, RESULTS, *new]) if n in new):
                     (folder / name).parent.mkdir(exist_ok=True)
                     (staging / name).replace(folder / name)
+                for name in old.keys() - new.keys():
+                    (folder / name).unlink()
                 self._record(Ledger({name: [checksum] for name, checksum in new.items()}))
         return news
 
     def _results(self) -> Results | None:
-        outputs = (FEEDBACK, GRADES, REPORT, RESULTS)
+        outputs = (RECORD, FEEDBACK, GRADES, REPORT, RESULTS)
         if not (present := [name for name in outputs if (self._folder / name).exists()]):
             return None
         with suppress(OSError, ValueError, msgspec.DecodeError):
@@ -124,12 +124,12 @@ class Store:
             return []
         if not known:
             return ["They differ from the new ones, and nothing records whether they were edited."]
-        return [f"The new results don't have your edits to {_some(edited)}."]
+        return [f"The new results don't have your edits to {some(edited)}."]
 
     def _keep(self, names: Iterable[str], reasons: Sequence[str]) -> str:
         copy = self._folder / STAGING / "earlier"
-        (copy / FEEDBACK).mkdir(parents=True)
         for name in names:
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy2(self._folder / name, copy / name)
         places = (self._folder / f"earlier-{number}" for number in count(1))
         place = copy.rename(next(place for place in places if not place.exists()))
@@ -141,11 +141,17 @@ class Store:
         if (staging / "old").is_dir() and not pages.exists():  # version 0.1.0 was killed
             (staging / "old").rename(pages)
         shutil.rmtree(staging, ignore_errors=True)
-        (staging / FEEDBACK).mkdir(parents=True)
+        for name in FOLDERS:
+            (staging / name).mkdir(parents=True)
         try:
             yield
         finally:
             shutil.rmtree(staging, ignore_errors=True)
+
+
+def lock(folder: Path) -> BaseFileLock:
+    """One that its holder may take again."""
+    return FileLock(folder / LOCK, is_singleton=True)
 
 
 @contextmanager
@@ -159,9 +165,12 @@ def _uninterrupted() -> Iterator[None]:
             signal.signal(number, handler)
 
 
-def _own(name: str) -> str:
+def own_name(name: str) -> str:
     """A stored name can be edited, and must never lead out of our own files."""
-    return name if name in (GRADES, REPORT, RESULTS) else f"{FEEDBACK}/{Path(name).name}"
+    if name in (GRADES, REPORT, RESULTS, RECORD):
+        return name
+    top = name.partition("/")[0]
+    return f"{top if top in FOLDERS else FEEDBACK}/{Path(name).name}"
 
 
 def _checksum(content: bytes) -> str:
@@ -170,8 +179,3 @@ def _checksum(content: bytes) -> str:
 
 def _json(path: Path) -> Any:
     return json.loads(path.read_bytes())  # which takes the byte-order mark that an editor may add
-
-
-def _some(names: Sequence[str]) -> str:
-    more = f" (of {len(names):,} files)" if len(names) > MOST_NAMED else ""
-    return wording.series(names[:MOST_NAMED]) + more

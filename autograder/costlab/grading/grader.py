@@ -1,10 +1,13 @@
 """Grade one student's files. Every front end goes through this."""
 
 import ast
+import os
 import secrets
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Self
 
 from costlab_kit.diagnosis.advice import explain
@@ -17,7 +20,7 @@ from ..assignment.folder import EXERCISES
 from ..assignment.model import Assignment
 from ..errors import CostlabError
 from ..sandbox import canary
-from ..sandbox.processes import Confinement, Sandbox
+from ..sandbox.processes import Confinement, NotConfined, Sandbox
 from ..sandbox.remote import OutOfTime, Remote
 from ..submission.choosing import Candidate, choose
 from ..submission.files import File
@@ -41,8 +44,11 @@ class Grader:
         seed: int,
         confinement: Confinement = "required",
         reveal: bool = False,
+        guarded: Sequence[Path] = (),
+        may_be_online: bool = False,
     ) -> None:
-        self.assignment, self._reveal = assignment, reveal
+        """Confined code is shown to be kept from the `guarded` paths, and from the network."""
+        self.assignment, self.confinement, self._reveal = assignment, confinement, reveal
         self._answers = [reference.solution for reference in assignment.references]
         libraries = assignment.set_up.libraries
         imports = _imports_in("\n".join([assignment.set_up.source, *self._answers]))
@@ -54,12 +60,24 @@ class Grader:
             self.hidden = {one.name: one.cases.hidden(seed) for one in assignment.references}
             if confinement in ("required", "unprivileged"):
                 answers = assignment.folder.path / EXERCISES
-                canary.prove(self.sandbox, answers, network=confinement == "required")
+                canary.prove(self.sandbox, answers, not may_be_online, guarded)
             if not is_proved:
                 self.prove_references()
         except BaseException:
             self.close()
             raise
+
+    @classmethod
+    def confined(
+        cls, assignment: Assignment, seed: int, guarded: Sequence[Path] = (), hosted: bool = False
+    ) -> Self:
+        """Under Landlock or else, for root, in a jail. A `hosted` one may have to stay online."""
+        try:
+            return cls(assignment, seed, "required", guarded=guarded)
+        except NotConfined:
+            if sys.platform != "linux" or os.geteuid() != 0:
+                raise
+        return cls(assignment, seed, "unprivileged", guarded=guarded, may_be_online=hosted)
 
     def __enter__(self) -> Self:
         return self

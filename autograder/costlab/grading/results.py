@@ -1,28 +1,38 @@
 """The record of a graded submission, and its form in `results.json`."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 import msgspec
 
 from costlab_kit.judging.model import Result
 
+from .excerpts import Excerpt
+
 FORMAT = 1
 
 
 @dataclass(frozen=True, slots=True)
 class Submission:
+    """A judgement. Adjustments and penalties are no part of it."""
+
     student: str
     max_score: float
     exercises: Sequence[Result] = ()
     problem: str | None = None  # why it has no score
     file: str | None = None
     notes: Sequence[str] = ()  # what a person should look at
-    name: str | None = None  # these three are known from a course site's download
+    feedback: str | None = None  # the page, relative to the results
+    code: dict[str, list[Excerpt]] = field(default_factory=dict)  # by exercise
+    # What a course site's download says of it:
+    site: str | None = None
+    name: str | None = None
     site_id: str | None = None
     late: bool = False
-    feedback: str | None = None  # the page, relative to the results
+    handed_in: datetime | None = None
+    reply_to: str | None = None  # the name under which the site takes feedback
 
     @property
     def status(self) -> str:

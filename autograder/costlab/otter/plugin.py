@@ -1,6 +1,5 @@
 """The Otter plugin: our judge grades the submission, and Otter runs a blank one in its place."""
 
-import os
 import shutil
 import sys
 from pathlib import Path
@@ -16,7 +15,7 @@ from ..assignment.folder import AuthorError
 from ..errors import CostlabError
 from ..grading.grader import Grader
 from ..grading.results import Submission
-from ..sandbox.processes import Confinement, NotConfined, affordable_jobs
+from ..sandbox.processes import NotConfined, affordable_jobs
 from ..submission.files import files_in
 from . import scores, settings
 
@@ -70,15 +69,13 @@ class Judge(AbstractOtterPlugin):
             lessons()[name] if name in lessons() and not carried.exists() else load(carried)
         )
         affordable_jobs(1)
-        confinement: Confinement = "required"
-        try:
-            grader = Grader(assignment, self.plugin_config["seed"], confinement)
-        except NotConfined:
-            if not own_container or os.geteuid() != 0:
-                raise
-            confinement = "unprivileged"
-            grader = Grader(assignment, self.plugin_config["seed"], confinement)
-        self._protection = PROTECTION[confinement]
+        seed = self.plugin_config["seed"]
+        grader = (
+            Grader.confined(assignment, seed, hosted=True)
+            if own_container
+            else Grader(assignment, seed)
+        )
+        self._protection = PROTECTION[grader.confinement]
         with grader:
             return grader.grade("", list(files_in(sent)))[0]
 

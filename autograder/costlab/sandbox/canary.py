@@ -2,7 +2,9 @@
 
 import marshal
 import os
+import socket
 import tempfile
+from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
@@ -24,9 +26,11 @@ def attempt(code):
 NEEDED = "import scipy, statistics; open(scipy.__file__).close()"
 
 
-def prove(sandbox: Sandbox, answers: Path, network: bool = True) -> None:
-    """Raise unless each attempt is refused. Only seccomp can close the `network`."""
-    with tempfile.TemporaryDirectory() as folder:
+def prove(
+    sandbox: Sandbox, answers: Path, network: bool = True, guarded: Iterable[Path] = ()
+) -> None:
+    """Raise unless each attempt is refused. Not every jail can close the `network`."""
+    with tempfile.TemporaryDirectory() as folder, socket.socket() as listener:
         private = Path(folder, "private")
         private.touch()
         forbidden = {
@@ -35,8 +39,10 @@ def prove(sandbox: Sandbox, answers: Path, network: bool = True) -> None:
             "write files": f"open({str(private)!r}, 'w').close()",
             "signal the grader": f"os.kill({os.getpid()}, 0)",
         }
+        for path in filter(Path.exists, guarded):
+            forbidden[f"read `{path}`"] = f"os.close(os.open({str(path.resolve())!r}, os.O_RDONLY))"
         if network:
-            forbidden["use the network"] = "socket.socket().close()"
+            forbidden["use the network"] = _reaching(listener)
         forbidden["start processes"] = "os.fork() or os._exit(0)"
         calls = [(code,) for code in (NEEDED, *forbidden.values())]
         with closing(Remote(sandbox)) as canary:
@@ -48,3 +54,14 @@ def prove(sandbox: Sandbox, answers: Path, network: bool = True) -> None:
         )
     if escaped := [what for what, got in zip(forbidden, outcomes, strict=True) if got.value != 0]:
         raise NotConfined(f"a test submission could still {', '.join(escaped)}")
+
+
+def _reaching(listener: socket.socket) -> str:
+    """Code that connects to us. Where even we can't, it has to fail to make a socket at all."""
+    try:
+        listener.bind(("127.0.0.1", 0))
+        listener.listen()
+        socket.create_connection(listener.getsockname(), 1).close()
+    except OSError:
+        return "socket.socket().close()"
+    return f"socket.socket().connect({listener.getsockname()!r})"

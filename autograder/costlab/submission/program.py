@@ -7,9 +7,10 @@ import marshal
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from types import CodeType
+from typing import NamedTuple
 
 from costlab_kit.judging import syntax
 from costlab_kit.judging.calling import unparsable
@@ -32,6 +33,14 @@ SET_UP = re.compile(r"""^lesson = Lesson\(["'](\w[\w .-]{0,99})["']""", re.MULTI
 EVERY_EXERCISE = ""
 
 
+class Place(NamedTuple):
+    """Where a statement is."""
+
+    lines: Sequence[str]  # all of its cell's
+    first: int
+    last: int
+
+
 @dataclass
 class _Cell:
     number: int
@@ -52,6 +61,7 @@ class Program:
         self.statements: list[Statement] = []
         self.nodes: list[ast.stmt | None] = []  # one for each statement, like the definitions
         self.definitions: list[Definition | None] = []
+        self.places: list[Place] = []
         self.sources: dict[str, list[str]] = {}
         # A moment is the number of statements that have run.
         self._checks: dict[str, list[int]] = defaultdict(list)
@@ -82,7 +92,8 @@ class Program:
         set_up_lines = source.count("\n", 0, set_up.start()) if set_up else 0
         for part in splitting.statements(source):
             if isinstance(part, Broken):
-                self._add(_broken(part, number))
+                last = part.offset + part.text.rstrip().count("\n") + 1
+                self._add(_broken(part, number), Place(cell.lines, part.offset + 1, last))
             elif part.lineno <= set_up_lines and _named_by(part) in self._provided:
                 continue
             elif inner := splitting.exported_cell(part):
@@ -93,7 +104,8 @@ class Program:
                 self._add_statement(quiet, cell)
 
     def _add_statement(self, node: ast.stmt, cell: _Cell) -> None:
-        defines = ""
+        first = min(one.lineno for one in (node, *getattr(node, "decorator_list", ())))
+        defines, place = "", Place(cell.lines, first, node.end_lineno or first)
         match node:
             case ast.FunctionDef(name) | ast.Assign([ast.Name(name)], ast.Lambda()):
                 defines, cell.last_function = name, node
@@ -107,17 +119,18 @@ class Program:
             why = unparsable(defines, error, cell.lines)
             defines = defines or _owner_of_return(why, cell)
             bound = _bound_by(cell.lines[node.lineno - 1][node.col_offset : node.col_offset + 200])
-            self._add(Statement(cell.number, defines=defines, error=why, would_bind=bound))
+            self._add(Statement(cell.number, defines=defines, error=why, would_bind=bound), place)
             return
         self._future |= code.co_flags & POSTPONED
         reuse = not defines and _is_reuse(node)
         statement = Statement(cell.number, packed, lenient, defines, syntax.is_stub(node), reuse)
-        self._add(statement, Definition(node, cell.lines))
+        self._add(statement, place, Definition(node, cell.lines))
         if "check" in code.co_names:  # in a loop, say
             self._checks[EVERY_EXERCISE].append(len(self.statements))
 
-    def _add(self, statement: Statement, source: Definition | None = None) -> None:
+    def _add(self, statement: Statement, place: Place, source: Definition | None = None) -> None:
         self.statements.append(statement)
+        self.places.append(place)
         self.nodes.append(source.node if source else None)
         self.definitions.append(source if statement.defines else None)
 

@@ -1,0 +1,100 @@
+"""Judge many students at once, and join each judgement to what the download says of the work."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from costlab_kit.judging import wording
+
+from ..assignment.model import Assignment
+from ..grading.excerpts import excerpts
+from ..grading.grader import Grader
+from ..grading.results import Submission
+from ..marking import times
+from ..sandbox.processes import SandboxFault
+from ..submission.choosing import Candidate
+from ..submission.reader import Unreadable
+from ..text import decoded
+from .finding import Student
+from .sites import Upload
+
+
+def judge_all(grader: Grader, students: Sequence[Student], jobs: int) -> list[Submission]:
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        futures = [pool.submit(judge, grader, student) for student in students]
+        with Progress(
+            *columns, console=console, transient=True, disable=not console.is_terminal
+        ) as bar:
+            for _ in bar.track(as_completed(futures), len(futures), description="Grading"):
+                if not grader.sandbox.working:
+                    raise SandboxFault(
+                        "The grader's own process was ended, so nothing was written."
+                    )
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+    return [future.result() for future in futures]
+
+
+def judge(grader: Grader, student: Student) -> Submission:
+    submission, chosen = _judge_latest(grader, student)
+    submission = signed(submission, student, grader.assignment)
+    with suppress(Exception):  # like advice, these are never worth a score
+        if chosen:
+            code = excerpts(chosen, submission.exercises, grader.assignment)
+            return replace(submission, code=code)
+    return submission
+
+
+def signed(submission: Submission, student: Student, assignment: Assignment) -> Submission:
+    own = replace(
+        submission,
+        notes=[*submission.notes, *student.notes],
+        name=student.name,
+        site_id=student.site_id,
+        late=student.late,
+        handed_in=_collected(student, assignment),
+    )
+    holding = (one for one in student.uploads if f"{own.file}/".startswith(f"{one.file.name}/"))
+    upload = next(holding, student.uploads[0] if student.uploads else None)
+    return from_site(own, upload) if upload else own
+
+
+def from_site(submission: Submission, upload: Upload) -> Submission:
+    site, time = upload.person.site, upload.time
+    return replace(submission, site=site, handed_in=time, reply_to=upload.reply_to)
+
+
+def _collected(student: Student, assignment: Assignment) -> datetime | None:
+    """The time on nbgrader's receipt."""
+    for file in student.files:
+        if file.name.partition("/")[2] == f"{assignment.name}/timestamp.txt":
+            with suppress(Unreadable):
+                time = times.read(decoded(file.read())[0].strip())
+                return time and time.replace(tzinfo=time.tzinfo or UTC)
+    return None
+
+
+def _judge_latest(grader: Grader, student: Student) -> tuple[Submission, Candidate | None]:
+    """The latest attempt that isn't for another assignment."""
+    assignment = grader.assignment
+    if student.problem:
+        return Submission(student.id, assignment.max_score, problem=student.problem), None
+    earlier, notes = list(student.earlier), []
+    submission, chosen = grader.grade(student.id, student.files)
+    while earlier and chosen and chosen.meant_for_other_than(assignment):
+        notes += [
+            f"The later `{chosen.name}` is for another assignment, so earlier work was graded."
+        ]
+        submission, chosen = grader.grade(student.id, earlier.pop(0))
+    if earlier:
+        passed_over = wording.series(file.name for files in earlier for file in files)
+        notes += [f"The latest attempt counts, and not {passed_over}."]
+    return replace(submission, notes=[*submission.notes, *notes]), chosen

@@ -1,0 +1,103 @@
+"""The lines of a student's file that belong beside each exercise's result."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+
+from costlab_kit.judging import syntax, wording
+from costlab_kit.judging.model import Result
+
+from ..assignment.model import Assignment
+from ..submission.choosing import Candidate
+from ..submission.program import Place, Program
+
+CITED = re.compile(r"\bline (\d{1,6}), `")
+MOST_FUNCTIONS, MOST_LINES, LONGEST_LINE = 6, 80, 300
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    first: int  # the number of its first line, as messages count them
+    lines: list[str]
+    marked: list[int]  # the numbers of those that the message cites
+    is_cut: bool = False
+
+    @property
+    def numbered(self) -> Iterator[tuple[int, str]]:
+        return enumerate(self.lines, self.first)
+
+
+def excerpts(
+    chosen: Candidate, results: Sequence[Result], assignment: Assignment
+) -> dict[str, list[Excerpt]]:
+    program = chosen.program
+    attempts = {
+        one.defines: number
+        for number, one in enumerate(program.statements)
+        if one.defines and not one.is_stub
+    }
+    shown_elsewhere = {*assignment.names, *assignment.set_up.functions}
+
+    def helpers(name: str) -> list[str]:
+        node = program.nodes[attempts[name]]
+        used = (one.id for one in syntax.outside_names(node)) if node and has_helpers else ()
+        return [other for other in used if other in attempts and other not in shown_elsewhere]
+
+    has_helpers, found = bool(attempts.keys() - shown_elsewhere), {}
+    for result in results:
+        mentioned = {*re.findall(r"`(\w+)`", result.message)} - shown_elsewhere
+        starts = [name for name in (result.name, *sorted(mentioned)) if name in attempts]
+        functions = syntax.reachable(starts, helpers)[:MOST_FUNCTIONS]
+        places = [program.places[attempts[name]] for name in functions]
+        if result.name not in attempts and not result.routine:
+            places += list(_misplaced(chosen, result.name))[-1:]
+        own = [_excerpt(place, result.message) for place in places]
+        unseen = {*map(int, CITED.findall(result.message))} - {n for e in own for n in e.marked}
+        for number in sorted(unseen):
+            own += _cited_elsewhere(program, number, result.message)[-1:]
+        if own:
+            found[result.name] = own
+    return found
+
+
+def _excerpt(place: Place, message: str) -> Excerpt:
+    lines = list(place.lines[place.first - 1 : place.last])
+    # What doesn't parse runs on to the next statement, through any comments before that.
+    while lines and (not lines[-1].strip() or (lines[-1][0] == "#" != lines[0][:1])):
+        lines.pop()
+    kept = lines[:MOST_LINES]
+    numbered = enumerate(kept, place.first) if CITED.search(message) else ()
+    marked = [number for number, text in numbered if wording.line(number, text) in message]
+    short = [text if len(text) <= LONGEST_LINE else f"{text[:LONGEST_LINE]}..." for text in kept]
+    return Excerpt(place.first, short, marked, len(lines) > MOST_LINES)
+
+
+def _cited_elsewhere(program: Program, number: int, message: str) -> list[Excerpt]:
+    """A line outside the function, or beyond its excerpt. Each cell has one with that number."""
+    every = (_excerpt(Place(lines, number, number), message) for lines in program.sources.values())
+    return [one for one in every if one.marked]
+
+
+def _misplaced(chosen: Candidate, name: str) -> Iterator[Place]:
+    """Definitions that don't run, as in a Markdown cell or a comment."""
+    program, header = chosen.program, re.compile(rf"def\s+{name}\s*\(")
+    pairs = zip(program.statements, program.places, strict=True)
+    stubs = [(place.lines, place.first) for one, place in pairs if one.defines == name]
+    for cell in chosen.work.cells:
+        if found := list(header.finditer(cell.source))[-2:]:
+            lines = cell.source.split("\n")
+            for first in (cell.source.count("\n", 0, one.start()) + 1 for one in found):
+                if (lines, first) not in stubs:
+                    yield Place(lines, first, first + _length_of_body(lines[first - 1 :]))
+
+
+def _length_of_body(lines: Sequence[str]) -> int:
+    """Markdown may have lost the indentation, so the first paragraph counts whatever it has."""
+
+    def depth(text: str) -> int:
+        return len(text) - len(text.lstrip("# \t"))
+
+    paragraph = len(list(takewhile(lambda text: text.strip("#` \t"), lines[1:])))
+    rest = lines[1 + paragraph :]
+    return paragraph + len(list(takewhile(lambda t: not t or depth(t) > depth(lines[0]), rest)))

@@ -1,0 +1,194 @@
+"""The instructor's export with one column chosen, and the file that goes back to the site.
+
+An import changes whatever differs from the site, and the site may have moved on since the export.
+So an upload holds the grades that it means to set, and nothing else that could be stale.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from costlab_kit.judging import wording
+
+from ..errors import CostlabError
+from ..text import inert
+from . import sites, tables
+from .export import EXCUSED, LIST, LOST_DIGITS, Column, Entry, Export, Reader
+from .moodle import moodle
+from .names import id_key, words
+
+SITES: tuple[Reader, ...] = (sites.canvas, sites.blackboard, sites.brightspace, moodle)
+MAY_BE_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+MOST_ENTRIES = 50_000
+
+
+@dataclass(frozen=True)
+class Gradebook:
+    export: Export
+    column: Column
+    maximum: float | None
+
+    @classmethod
+    def read(cls, content: bytes, name: str, asked: str | None, assignment: str) -> "Gradebook":
+        export = _recognised(content, name)
+        _check_students(export)
+        column = _chosen(export, asked, assignment)
+        return cls(export, column, _maximum(export, column))
+
+    @property
+    def site(self) -> str:
+        return self.export.site
+
+    def grade_of(self, entry: Entry) -> str:
+        return entry.row.cell(self.column.at)
+
+    def is_excused(self, entry: Entry) -> bool:
+        return bool(EXCUSED.fullmatch(self.grade_of(entry)))
+
+    def reason_to_leave(self, entry: Entry) -> str:
+        """Why the site's grade has to stay as it is, if it has."""
+        grade = self.grade_of(entry)
+        if entry.is_locked:
+            return "the export says that their grade can't be changed"
+        # Blackboard's words for work that awaits a grade are translated.
+        is_word = grade.strip("-") and tables.number(grade) is None and self.site != "Blackboard"
+        return f"the export has `{grade}` for them" if is_word or self.is_excused(entry) else ""
+
+    def scaled(self, score: float, max_score: float) -> float:
+        if self.maximum is None or not max_score:
+            return score
+        return min(round(score * self.maximum / max_score + 1e-9, 2), self.maximum)
+
+    @cached_property
+    def separator(self) -> str:
+        own = self.export.table.separator
+        return own if own in self.export.separators else ","
+
+    @cached_property
+    def _decimal_mark(self) -> str:
+        export, maximum = self.export, self.column.maximum or ""
+        if self.separator != export.table.separator:  # a spreadsheet's habits, not the site's
+            return tables.decimal_mark([maximum]) or "."
+        grades = (entry.row.cell(one.at) for one in export.columns for entry in export.entries)
+        # Canvas reads either mark. Moodle reads a point in any language, but a comma only in some.
+        usual = "," if self.separator == ";" and self.site in ("Canvas", LIST) else "."
+        return tables.decimal_mark([maximum, *grades]) or usual
+
+    def filled(self, grades: Mapping[Entry, float], ids: Mapping[Entry, str]) -> bytes:
+        """The `ids` are the download's, which a spreadsheet can't have robbed of leading zeros."""
+        export, target, is_list = self.export, self.column.at, self.site == LIST
+        header = dict(enumerate(export.table.header)) | export.spelling
+        header.setdefault(target, self.column.title)
+        ends = [at for at in export.kept if header[at] == "End-of-Line Indicator"]
+        order = [at for at in export.kept if at not in (target, *ends)]
+        order = [*order, target] if self.site == "Canvas" else [*sorted({*order, target}), *ends]
+        keys = () if is_list else (export.key, *export.spelling)
+        keys = (export.key,) if self.site == "Canvas" else keys
+
+        def cell(entry: Entry, at: int) -> str:
+            text = entry.row.cell(at)
+            if at == target and entry in grades:
+                return f"{grades[entry]:.10g}".replace(".", self._decimal_mark)
+            if at == export.key and id_key(text).isdigit() and text[0].isdigit():
+                text = ids[entry] if id_key(ids.get(entry, "")) == id_key(text) else text
+            return "#" if at in ends else inert(text) if at in keys else tables.as_text(text)
+
+        rows = [[cell(e, at) for at in order] for e in export.entries if is_list or e in grades]
+        titles = [tables.as_text(header[at]) if is_list else header[at] for at in order]
+        text = tables.written([titles, *rows], self.separator, self.site == "Blackboard")
+        if self.site == "Blackboard" and self.separator == "\t":
+            return text.encode("utf-16")
+        return text.encode("utf-8-sig" if is_list else "utf-8")
+
+
+def _recognised(content: bytes, name: str) -> Export:
+    found = tables.readings(content, name)
+    exports = (read(table) for table in found for read in SITES)
+    # A title such as `Students` could pass for a list's header, but has fewer columns.
+    lists = filter(None, map(sites.class_list, found))
+    export = next(filter(None, exports), None) or max(
+        lists, key=lambda one: min(len(one.table.header), 3), default=None
+    )
+    if not export:
+        raise CostlabError(
+            f"`{name}` is not a gradebook of Canvas, Blackboard or Brightspace, nor Moodle's "
+            "grading worksheet. A plain class list needs a header with `id`, `name` or both."
+        )
+    export.table.check()
+    return export
+
+
+def _check_students(export: Export) -> None:
+    table = export.table
+    if not 0 < len(export.entries) <= MOST_ENTRIES:
+        count = f"more than the limit of {MOST_ENTRIES:,}" if export.entries else "no"
+        raise CostlabError(f"`{table.name}` has {count} students.")
+    seen: dict[str, Entry] = {}
+    for entry in export.entries:
+        if LOST_DIGITS.fullmatch(entry.site_id):
+            raise table.error(
+                entry.row,
+                f"a spreadsheet has shortened an id to `{entry.site_id}`. Export the file again, "
+                "and give it without opening it.",
+            )
+        if any(entry.row.cells[len(table.header) :]):
+            raise table.error(
+                entry.row,
+                "it has more cells than the header. Put quotes round a name or a number that has "
+                f"`{table.separator}` in it.",
+            )
+        first = seen.setdefault(id_key(entry.site_id), entry)
+        if entry.site_id and first is not entry:
+            raise table.error(
+                entry.row, f"`{entry.site_id}` is on line {first.row.line} too. Keep one of them."
+            )
+
+
+def _chosen(export: Export, asked: str | None, assignment: str) -> Column:
+    header, columns = export.table.header, export.columns
+    wanted = " ".join(words(asked or assignment))
+    exact = [one for one in columns if wanted in map(_plain, (one.title, header[one.at]))]
+    if export.site == LIST and len(exact) < 2:
+        return exact[0] if exact else Column(len(header), asked or assignment, None)
+    if export.site == "Moodle" or (len(columns) == 1 and not asked):
+        return columns[0]
+    part = re.compile(rf"(?<!\d){re.escape(wanted)}(?!\d)")  # `HW 1` is not `HW 10`
+    like = [one for one in columns if part.search(_plain(one.title))]
+    like = like or [one for one in columns if asked and _has_id(header[one.at], wanted)]
+    if len(found := (asked and exact) or like) == 1:
+        return found[0]
+    name = export.table.name
+    if not columns:
+        raise CostlabError(f"`{name}` has no column for points. Export it with the assignment's.")
+    if found or not asked:
+        problem = f"It is unclear which column of `{name}` is for `{asked or assignment}`."
+    else:
+        problem = f"No column of `{name}` is called `{asked}`."
+    candidates = wording.series(header[one.at] for one in found or columns)
+    raise CostlabError(f"{problem} Give `--column` the title or the id of one of {candidates}.")
+
+
+def _plain(text: str) -> str:
+    return " ".join(words(text))
+
+
+def _has_id(header: str, number: str) -> bool:
+    return header.endswith((f"({number})", f"|{number}"))
+
+
+def _maximum(export: Export, column: Column) -> float | None:
+    if column.maximum is None:
+        return None
+    where = f"The column `{export.table.header[column.at]}` of `{export.table.name}`"
+    if not (maximum := tables.number(column.maximum)) or maximum < 0:
+        raise CostlabError(
+            f"{where} has no maximum in points, so scores can't be scaled to it. In {export.site}, "
+            "have the assignment graded and shown in points, then export again and delete no rows."
+        )
+    if export.site != "Moodle" and MAY_BE_THOUSANDS.fullmatch(column.maximum):
+        raise CostlabError(
+            f"{where} has the maximum `{column.maximum}`, which may be thousands or decimals. "
+            "Write it without the mark, or with another number of decimals."
+        )
+    return maximum

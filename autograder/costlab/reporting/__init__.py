@@ -1,0 +1,1 @@
+"""Draw a class's marks: the spreadsheet, the report, feedback, and the files to upload."""
