@@ -80,3 +80,8 @@ def words_of(path):
 def unzipped(path):
     with zipfile.ZipFile(path) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
+
+
+HEADER = "student,exercise,points,comment,late\n"
+CLASS = {"s001.ipynb": RIGHT, "s002.ipynb": SLIP, "s003.ipynb": b"{"}
+LIST = "id,name\ns001,Éin One\ns002,Éin Two\ns003,Éin Same\ns004,Éin Same\n"

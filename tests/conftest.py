@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from classes import CLASS, LIST, RIGHT, SLIP, lay_out
 from costlab.assignment.catalogue import lessons
 from costlab.classroom.run import Request, grade_class
 from costlab.grading.grader import Grader
@@ -48,3 +49,27 @@ def run(graders, monkeypatch, tmp_path):
         return grade_class(FIRST, paths, tmp_path / "out", request)
 
     return graded
+
+
+@pytest.fixture
+def out(tmp_path):
+    return tmp_path / "out"
+
+
+@pytest.fixture
+def listed_class(run, tmp_path):
+    """A class that has been graded against its list."""
+    lay_out(tmp_path, {"list.csv": LIST.encode(), "right.ipynb": RIGHT, "slip.ipynb": SLIP})
+    run(lay_out(tmp_path / "class", CLASS), gradebook=tmp_path / "list.csv")
+    return tmp_path / "class"
+
+
+@pytest.fixture
+def adjust(run, out):
+    def adjusted(content):
+        (out / "adjustments.csv").write_bytes(
+            content if type(content) is bytes else content.encode()
+        )
+        return run()
+
+    return adjusted

@@ -24,7 +24,7 @@ from classes import (
 )
 from costlab.errors import CostlabError
 from costlab.marking import tables
-from costlab.marking.gradebook import Gradebook
+from costlab.marking.record import Copy, Rules
 from course_sites import BLACKBOARD, BRIGHTSPACE, CANVAS, DUE, MOODLE, SITES, parsed, saved
 from helpers import FIRST, costlab, solved
 
@@ -45,7 +45,8 @@ def fill(run, tmp_path):
 
 
 def book(rows, column=None):
-    return Gradebook.read(rows if type(rows) is bytes else saved(rows), "e.csv", column, FIRST.name)
+    copy = Copy("e.csv", rows if type(rows) is bytes else saved(rows))
+    return Rules(copy, column).book(FIRST.name)
 
 
 @pytest.mark.parametrize("name", SITES)
@@ -132,6 +133,7 @@ SAVINGS = {
     "on an old Mac": lambda rows: saved(rows, lineterminator="\r"),
     "under a title": lambda rows: b"sep=;\n" + saved([["Grades, autumn"], [], *rows], ";"),
     "with empty rows": lambda rows: saved([r for row in rows for r in (["", ""], [*row, "", ""])]),
+    "sorted": lambda rows: saved([rows[0], *sorted(rows[1:], reverse=True)]),
     "with spaces": lambda rows: saved([[f" {cell} " for cell in row] for row in rows]),
 }
 
@@ -191,6 +193,30 @@ def test_which_column_is_meant(titles, asked, chosen):
         assert book(rows, asked).column.at == 3 + chosen
 
 
+def test_the_only_column_is_not_taken_if_it_has_another_title_and_is_full_of_grades():
+    with pytest.raises(CostlabError, match="unclear which column"):
+        book([row[:6] for row in CANVAS.rows])
+
+
+def test_the_column_is_remembered_by_its_id(fill):
+    fill(CANVAS.download, CANVAS.rows, column="HW 2")
+    renamed = changed(CANVAS.rows, "HW 1 (71),HW 2", "HW 2 review (71),Homework 2")
+    assert b"Section,Homework 2 (72)" in fill(None, renamed)[1]
+    with pytest.raises(CostlabError, match="lacks the column"):
+        fill(None, changed(CANVAS.rows, "(72)", "(90)"))
+
+
+def test_a_lists_own_column_is_filled_and_scaled(fill):
+    rows = [
+        ["Name", "Statistics"],
+        ["ID", "Name", "Absolute error (out of 20)"],
+        ["s001"],
+        ["s002", "", "EX"],
+    ]
+    _, upload = fill({"s001.ipynb": SLIP, "s002.ipynb": RIGHT}, rows)
+    assert upload.splitlines()[1:] == [b"s001,,16", b"s002,,EX"]
+
+
 def changed(rows, old, new):
     return saved(rows).replace(old.encode(), new.encode())
 
@@ -224,10 +250,10 @@ def test_canvas_goes_by_id_alone_and_says_what_it_would_lower(fill):
     rows = changed(CANVAS.rows, "s001,A,4.50,", "s001,A,4.50,24")
     summary, upload = fill(download, rows, column="72")
     assert CANVAS.grades(upload) == {1: "20"}
-    assert "lowers their grade from 24 to 20" in mark_of(summary, "éins002 (1001)").notes[-1]
+    assert "lowers their grade from 24 to 20" in mark_of(summary, "éins002 (1001)").notes[0]
 
 
-def test_a_moodle_group_goes_to_its_members_and_not_to_the_owner_of_its_number(fill, tmp_path):
+def test_a_moodle_group_goes_to_its_members_and_not_to_the_owner_of_its_number(fill, run, tmp_path):
     groups = ["Group", "Blue", "Red", "Red", "", "Blue"]
     rows = [[*row[:4], group, *row[4:]] for row, group in zip(MOODLE.rows, groups, strict=True)]
     download = {f"{n}_11_assignsubmission_file/a.ipynb": SLIP for n in ("Red", "Green")}
@@ -239,6 +265,12 @@ def test_a_moodle_group_goes_to_its_members_and_not_to_the_owner_of_its_number(f
         "student,exercise,points\nRed,cost,1\n12,predict,0"
     )
     assert MOODLE.grades(fill(None, rows)[1]) == {2: "17.5", 3: "22.5"}
+    lay_out(
+        tmp_path, {"out/adjustments.csv": b"student,exercise,points\nBlue,total,0", "a.py": SCRIPT}
+    )
+    for student in "12", "Red":
+        run(tmp_path / "a.py", add=True, student=student)
+    assert MOODLE.grades(fill(None, rows)[1]) == {1: "0", 2: "25", 3: "25"}
 
 
 def test_without_a_worksheet_feedback_is_held_back_from_what_looks_like_a_group(run, tmp_path):

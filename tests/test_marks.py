@@ -1,58 +1,41 @@
-"""Adjustments, lateness and added work."""
+"""Adjustments and lateness."""
 
 import json
 import shutil
-import subprocess
-import sys
 from datetime import datetime
 
 import pytest
 
-from classes import BLANK, RIGHT, SLIP, lay_out, mark_of, marks, unzipped, words_of, zipped
+from classes import (
+    CLASS,
+    HEADER,
+    RIGHT,
+    SLIP,
+    lay_out,
+    mark_of,
+    marks,
+    unzipped,
+    words_of,
+    zipped,
+)
 from costlab.errors import CostlabError
 from costlab.grading.grader import Grader
 from costlab.marking import times
 from course_sites import BLACKBOARD, CANVAS, DUE, MOODLE, saved
 from helpers import DATA, FIRST, costlab
 
-HEADER = "student,exercise,points,comment,late\n"
-CLASS = {"s001.ipynb": RIGHT, "s002.ipynb": SLIP, "s003.ipynb": b"{"}
-LIST = "id,name\ns001,Éin One\ns002,Éin Two\ns003,Éin Same\ns004,Éin Same\n"
 
-
-@pytest.fixture
-def out(tmp_path):
-    return tmp_path / "out"
-
-
-@pytest.fixture
-def folder(run, tmp_path):
-    """A class that has been graded against its list."""
-    lay_out(tmp_path, {"list.csv": LIST.encode(), "right.ipynb": RIGHT, "slip.ipynb": SLIP})
-    run(lay_out(tmp_path / "class", CLASS), gradebook=tmp_path / "list.csv")
-    return tmp_path / "class"
-
-
-@pytest.fixture
-def adjust(run, out):
-    def adjusted(content):
-        (out / "adjustments.csv").write_bytes(
-            content if type(content) is bytes else content.encode()
-        )
-        return run()
-
-    return adjusted
-
-
-def test_adjustments_need_no_download_or_grading_and_outlive_a_regrade(folder, adjust, run, out):
+def test_adjustments_need_no_download_or_grading_and_outlive_a_regrade(
+    listed_class, adjust, run, out
+):
     content = (
         HEADER + "Two Ein,cost,1.5,Nearly right\ns001,,,<b>Well done\ns003,total,6\ns004,total,0"
     )
     expected = {"s001": 10, "s002": 9.5, "s003": 6, "s004": 0}
     with pytest.MonkeyPatch.context() as patch:
         patch.delattr(Grader, "confined")
-        moved = folder.rename(folder.with_name("elsewhere"))
-        (folder.parent / "list.csv").unlink()
+        moved = listed_class.rename(listed_class.with_name("elsewhere"))
+        (listed_class.parent / "list.csv").unlink()
         assert marks(adjust(content)) == expected
     assert marks(run(moved)) == expected
     assert (out / "adjustments.csv").read_text() == content
@@ -70,13 +53,13 @@ def test_adjustments_need_no_download_or_grading_and_outlive_a_regrade(folder, a
     assert not list(out.glob("earlier*"))
 
 
-def test_marking_some_exercises_by_hand_says_which_have_no_points(folder, adjust, out):
+def test_marking_some_exercises_by_hand_says_which_have_no_points(listed_class, adjust, out):
     mark = mark_of(adjust(HEADER + "s003,predict,2\ns004,cost,,Where is it?"), "s003")
     assert (mark.score, "no points for `absolute_error`" in mark.notes[0]) == (2, True)
     assert "Where is it?" in words_of(out / "feedback/s004.html")
 
 
-def test_adjustments_as_people_save_them(folder, adjust):
+def test_adjustments_as_people_save_them(listed_class, adjust):
     rows = [["student", "exercise", "points", "comment"], ["s002", "cost", "1.5", "Très, bien"]]
     for content in (
         saved(rows, encoding="utf-8-sig"),
@@ -91,19 +74,24 @@ def test_adjustments_as_people_save_them(folder, adjust):
         assert (mark.score, mark.adjustments.comments) == (9.5, {"cost": ["Très, bien"]}), content
 
 
-def test_a_slip_in_the_adjustments_is_named_and_changes_nothing(folder, adjust, run, out):
+def test_a_slip_in_the_adjustments_is_named_and_changes_nothing(listed_class, adjust, run, out):
     before = (out / "results.json").read_bytes()
     for content, said in {
-        HEADER + "s02,cost,1": "line 2: There is no student called `s02`. Did you mean `s002`",
-        HEADER + "Ein Twoo,cost,1": "Did you mean `Éin Two`",
+        HEADER + "s02,cost,1": "line 2: There is no student called `s02`. The nearest is `s002`",
+        HEADER + "Ein Twoo,cost,1": "The nearest is `Éin Two`",
         HEADER + "Same Éin,cost,1": "could be any of `s003` and `s004`",
-        HEADER + "\ns002,cots,1": "line 3: There is no exercise called `cots`. Did you mean `cost`",
+        HEADER
+        + "\ns002,cots,1": "line 3: There is no exercise called `cots`. The nearest is `cost`",
         HEADER + "s002,late,0": "its own column",
         HEADER + "s002,cost,20": "from 0 to 2, not `20`",
         HEADER + "s002,total,11": "from 0 to 10",
         HEADER + "s002,cost,nan": "not `nan`",
         HEADER + "s002,cost,+1": "looks like a change",
         HEADER + "s002,cost,1,5": "`1,5` may be one number",
+        HEADER + "s002,total,,9": "`9` is in the column `comment`",
+        HEADER + "s002,,,waived": "`waived` is in the column `comment`",
+        HEADER + "s002,,,An extension? Sorry, no": "not `no`",
+        "id,name,exercise,points\ns001,Éin Two,cost,1": "are different students",
         HEADER + "s002,,1": "points but no exercise",
         HEADER + ",cost,1": "names no student",
         HEADER + "s002,cost": "no points, comment",
@@ -120,7 +108,7 @@ def test_a_slip_in_the_adjustments_is_named_and_changes_nothing(folder, adjust, 
             adjust(content)
     with pytest.MonkeyPatch.context() as patch, pytest.raises(CostlabError, match="above the"):
         patch.delattr(Grader, "confined")
-        run(folder)
+        run(listed_class)
     assert (out / "results.json").read_bytes() == before
     (out / "adjustments.csv").rename(out / "Adjustments.csv.txt")
     with pytest.raises(CostlabError, match=r"`Adjustments\.csv\.txt`, but only"):
@@ -146,7 +134,7 @@ def test_a_deadline_is_remembered_moved_and_forgotten(run, tmp_path, out):
 
     download = zipped(tmp_path / "all.zip", BLACKBOARD.download)
     assert "add `--due`" in run(download, late_penalty="50").notes[0]
-    assert late(run(due="1 Oct 2026")) == late(run(download)) == ["00402"]
+    assert late(run(due="2026-10-01")) == late(run(download)) == ["00402"]
     page = words_of(out / "feedback/00402.html")
     assert "handed in on 2026-10-02 00:00, and due by 2026-10-01 23:59" in page
     assert len(late(run(due="2026-10-01T23:59:58"))) == 5
@@ -175,8 +163,8 @@ def test_nbgraders_times_are_compared_across_zones(run, tmp_path):
         ("2026-10-01", (2026, 10, 1, 23, 59, 59)),
         ("2026-10-01 17:00", (2026, 10, 1, 17, 0, 59)),
         ("2026-10-01T17:00:00Z", (2026, 10, 1, 17, 0, 0)),
-        ("Oct 1, 2026 5pm", (2026, 10, 1, 17, 0, 59)),
-        ("13.10.2026 17:00", (2026, 10, 13, 17, 0, 59)),
+        ("2026-10-01 9:05 UTC+01:00", (2026, 10, 1, 9, 5, 59)),
+        ("2026-10-01+01:00", (2026, 10, 1, 23, 59, 59)),
     ],
 )
 def test_a_deadline_includes_its_last_minute_or_day(text, moment):
@@ -186,7 +174,9 @@ def test_a_deadline_includes_its_last_minute_or_day(text, moment):
 @pytest.mark.parametrize(
     ("options", "said"),
     [
-        ({"due": "01/02/2027 23:59"}, "day or the month first"),
+        ({"due": "01/02/2027 23:59"}, "is not a date"),
+        ({"due": "2027-01-31 2359"}, "is not a date"),
+        ({"due": "0001-01-01"}, "is not a date"),
         ({"due": "2027-13-01"}, "is not a date"),
         ({"late_penalty": "110"}, "from 0 to 100"),
         ({"late_penalty": "nan"}, "from 0 to 100"),
@@ -200,70 +190,7 @@ def test_a_wrong_option_is_explained(run, tmp_path, out, options, said):
     assert not out.exists()
 
 
-def test_added_work_counts_outlives_a_regrade_and_can_be_withdrawn(folder, run, tmp_path, out):
-    run(tmp_path / "slip.ipynb", add=True, student="S003")
-    summary = run(lay_out(tmp_path / "mail", {"s004.ipynb": RIGHT, "s009.py": b""}), add=True)
-    expected = {"s001": 10, "s002": 8, "s003": 8, "s004": 10, "s009": None}
-    assert marks(summary) == expected
-    shutil.rmtree(tmp_path / "mail")
-    assert marks(run(folder, seed=5)) == expected
-    for name in "s003", "s009":
-        (out / f"added/{name}.zip").unlink()
-    assert marks(run()) == {"s001": 10, "s002": 8, "s003": None, "s004": 10}
-    assert not list(out.glob("earlier*"))
-
-
-def test_added_work_gives_way_to_newer_work_in_the_download(folder, run, tmp_path, out):
-    for student in "s002", "s003":
-        run(tmp_path / "right.ipynb", add=True, student=student)
-    summary = run(lay_out(folder, {"s003.ipynb": SLIP}))
-    assert (marks(summary)["s002"], marks(summary)["s003"]) == (10, 8)
-    assert "added work for `s003`" in summary.news[0]
-    assert unzipped(out / "earlier-1/added/s003.zip") == {"right.ipynb": RIGHT}
-
-
-def test_adding_never_harms_in_silence(folder, run, tmp_path):
-    lay_out(tmp_path, {"broken.ipynb": b"{", "blank.ipynb": BLANK})
-    summary = run(tmp_path / "broken.ipynb", add=True, student="s001")
-    assert (marks(summary)["s001"], "keeps their earlier work" in summary.news[0]) == (10, True)
-    summary = run(tmp_path / "blank.ipynb", add=True, student="s001")
-    assert "`s001.ipynb` scored more" in mark_of(summary, "s001").notes[0]
-    with pytest.raises(CostlabError, match="Did you mean `s004`"):
-        run(tmp_path / "right.ipynb", add=True, student="s04")
-    with pytest.raises(CostlabError, match="whole class"):
-        run(tmp_path / "right.ipynb", add=True, seed=5)
-
-
-def test_adding_to_a_sites_class(run, tmp_path, out):
-    lay_out(tmp_path, {"export.csv": saved(CANVAS.rows), "mailed.ipynb": RIGHT})
-    options = {"gradebook": tmp_path / "export.csv", "column": "72", "late_penalty": "20"}
-    run(zipped(tmp_path / "all.zip", CANVAS.download), **options)
-    run(tmp_path / "mailed.ipynb", add=True, student="s002")
-    again = CANVAS.download | {"éins004_LATE_1004_5004_work.ipynb": SLIP}
-    assert len(run(zipped(tmp_path / "again.zip", again), add=True).news) == 1
-    assert CANVAS.grades((out / "upload/grades.csv").read_bytes()) == {1: "25", 2: "20", 4: "16"}
-    # A partner's file, which Canvas named for its sender.
-    [partners] = lay_out(tmp_path / "one", {next(iter(again)): RIGHT}).iterdir()
-    run(partners, add=True, student="1003")
-    replies = unzipped(out / "upload/feedback.zip")
-    assert all(f"s00{CANVAS.recipient(n)}" in text.decode().lower() for n, text in replies.items())
-    assert len(replies) == 6
-
-
-def test_two_additions_at_once_are_both_kept(folder, tmp_path, out):
-    command = [sys.executable, "-m", "costlab", "grade", FIRST.name, "right.ipynb", "--out", "out"]
-    runs = [
-        subprocess.Popen(
-            [*command, "--add", "--student", s], cwd=tmp_path, stdout=subprocess.DEVNULL
-        )
-        for s in ("s003", "s004")
-    ]
-    assert [one.wait() for one in runs] == [0, 0]
-    rows = json.loads((out / "results.json").read_text())["submissions"]
-    assert [row["score"] for row in rows] == [10, 8, 10, 10]
-
-
-def test_marks_are_never_taken_for_judgements(folder, run, out, monkeypatch):
+def test_marks_are_never_taken_for_judgements(listed_class, run, out, monkeypatch):
     record = (out / "judgements.json").read_text()
     for content, said in {
         record[:-9]: "is damaged",
@@ -275,7 +202,9 @@ def test_marks_are_never_taken_for_judgements(folder, run, out, monkeypatch):
     (out / "judgements.json").unlink()
     with pytest.raises(CostlabError, match="is gone"):
         run()
-    assert marks(run(folder)) == {"s001": 10, "s002": 8, "s003": None}
+    summary = run(listed_class)
+    assert marks(summary) == {"s001": 10, "s002": 8, "s003": None}
+    assert "give their options and added work again" in summary.news[0]
 
 
 def test_a_folder_from_the_first_release_takes_added_work_and_adjustments(tmp_path, out):
@@ -304,3 +233,27 @@ def test_a_sites_class_from_the_first_release_goes_back_to_the_site(run, tmp_pat
     run(gradebook=tmp_path / "export.csv", column="72", late_penalty="50")
     assert CANVAS.grades((out / "upload/grades.csv").read_bytes()) == {1: "25", 2: "10"}
     assert [*map(CANVAS.recipient, unzipped(out / "upload/feedback.zip"))] == [1, 2]
+
+
+def test_what_is_not_read_is_named_and_so_is_an_adjustment_that_costs_points(
+    listed_class, adjust, out
+):
+    (out / "adjustments (1).csv").touch()
+    summary = adjust("student,exercise,points,comment,penalty\ns001,cost,1,,0")
+    assert ("`adjustments (1).csv`" in summary.notes[0], "`penalty`" in summary.notes[1]) == (
+        True,
+        True,
+    )
+    assert mark_of(summary, "s001").notes == ["`cost` is set to 1, though the work earns 2."]
+
+
+def test_an_adjustment_never_moves_to_a_namesake(run, adjust, tmp_path):
+    lay_out(tmp_path, {"export.csv": saved(CANVAS.rows).replace(b"S002", b"S001")})
+    first, second = (
+        zipped(tmp_path / f"{n}.zip", {f"éins001_100{n}_500{n}_a.ipynb": RIGHT}) for n in (1, 2)
+    )
+    run(first, gradebook=tmp_path / "export.csv", column="72")
+    with pytest.raises(CostlabError, match="could be any of `1001` and `1002`"):
+        adjust(HEADER + "éins001,total,1")
+    adjust(HEADER + "éins001 (1002),total,1")
+    assert [one.member.site_id for one in run(second).everyone if one.score == 1] == ["1002"]

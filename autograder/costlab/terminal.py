@@ -129,4 +129,4 @@ def _concern(concern: "Concern") -> None:
     )
     _print(f"{concern.title}: {named or len(students)}", indent=2)
     for mark in explained:
-        _print(f"{mark.member.label}: {mark.remarks[0]}", indent=4)
+        _print(f"{mark.member.label}: {' '.join(mark.remarks)}", indent=4)

@@ -46,11 +46,14 @@ def judge_all(grader: Grader, students: Sequence[Student], jobs: int) -> list[Su
 def judge(grader: Grader, student: Student) -> Submission:
     submission, chosen = _judge_latest(grader, student)
     submission = signed(submission, student, grader.assignment)
+    return with_code(submission, chosen, grader.assignment) if chosen else submission
+
+
+def with_code(submission: Submission, chosen: Candidate, assignment: Assignment) -> Submission:
+    code = {}
     with suppress(Exception):  # like advice, these are never worth a score
-        if chosen:
-            code = excerpts(chosen, submission.exercises, grader.assignment)
-            return replace(submission, code=code)
-    return submission
+        code = excerpts(chosen, submission.exercises, assignment)
+    return replace(submission, code=code, digest=chosen.work.digest)
 
 
 def signed(submission: Submission, student: Student, assignment: Assignment) -> Submission:
@@ -62,7 +65,7 @@ def signed(submission: Submission, student: Student, assignment: Assignment) -> 
         late=student.late,
         handed_in=_collected(student, assignment),
     )
-    holding = (one for one in student.uploads if f"{own.file}/".startswith(f"{one.file.name}/"))
+    holding = (one for one in student.uploads if one.file.holds(own.file))
     upload = next(holding, student.uploads[0] if student.uploads else None)
     return from_site(own, upload) if upload else own
 

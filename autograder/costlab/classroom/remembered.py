@@ -11,15 +11,14 @@ from bs4 import BeautifulSoup
 
 from ..assignment.model import Assignment
 from ..errors import CostlabError
-from ..grading.excerpts import excerpts
 from ..grading.results import Submission
-from ..marking.record import FORMAT, Record
+from ..marking.record import RECORD_FORMAT, Record
 from ..submission.choosing import Candidate
 from ..submission.files import File
 from ..submission.program import Program
 from ..submission.reader import Cell, Work
 from .downloads import SITES
-from .judging import from_site
+from .judging import from_site, with_code
 from .store import RECORD, RESULTS, own_name
 
 
@@ -37,12 +36,12 @@ def remembered(folder: Path, assignment: Assignment, whole: bool) -> Record | No
         raise CostlabError(
             f"`{path}` is damaged ({error}). Move it away, and grade the whole class again."
         ) from error
-    if record and record.format != FORMAT:
+    if record and record.format != RECORD_FORMAT:
         raise CostlabError(f"`{path}` is from a later version of costlab. Use that one.")
     if whole and not record:
         raise CostlabError(f"`{folder / RECORD}` is gone, so grade the whole class again.")
     if record and is_old and whole:
-        submissions = [_with_code(one, folder, assignment) for one in _with_sites(record)]
+        submissions = [_from_page(one, folder, assignment) for one in _with_sites(record)]
         return msgspec.structs.replace(record, submissions=submissions)
     return record
 
@@ -62,15 +61,18 @@ def _with_sites(record: Record) -> list[Submission]:
                 found[at] = replace(
                     from_site(one, upload), name=person.name, site_id=person.site_id
                 )
-    return found
+    # It gave each of Brightspace's attempts a row.
+    by_time = sorted(found, key=lambda one: str(one.handed_in))
+    latest = {one.account: one for one in by_time if one.handed_in}
+    return [one for one in found if not one.handed_in or latest[one.account] is one]
 
 
-def _with_code(submission: Submission, folder: Path, assignment: Assignment) -> Submission:
+def _from_page(submission: Submission, folder: Path, assignment: Assignment) -> Submission:
     """It kept the code only on the feedback page."""
     with suppress(OSError):
         page = (folder / own_name(submission.feedback or "")).read_bytes()
         blocks = BeautifulSoup(page, "html.parser", from_encoding="utf-8").find_all("pre")
         work = Work([Cell("code", block.get_text()) for block in blocks], is_notebook=True)
         chosen = Candidate(File("", 0, io.BytesIO), work, Program(work.code))
-        return replace(submission, code=excerpts(chosen, submission.exercises, assignment))
+        return with_code(submission, chosen, assignment) if blocks else submission
     return submission

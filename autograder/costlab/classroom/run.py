@@ -15,20 +15,18 @@ from ..errors import CostlabError
 from ..grading.grader import Grader, new_seed
 from ..grading.results import Submission
 from ..marking import adjustments
-from ..marking.export import LIST
 from ..marking.marks import Marks, mark_class
-from ..marking.people import People
 from ..marking.record import Options, Record
 from ..reporting import pages, sheets
 from ..reporting.feedback import feedback_on
 from ..reporting.report import report
 from ..reporting.summary import Summary
 from ..sandbox.processes import affordable_jobs
+from ..text import some
 from . import added
-from .downloads import headcount, recognise
 from .finding import Student
 from .judging import judge_all, signed
-from .layout import Layout, Unclear
+from .layout import Layout
 from .remembered import remembered
 from .roster import roster
 from .store import GRADES, RECORD, REPORT, RESULTS, UPLOAD, Store, lock
@@ -81,18 +79,22 @@ class Run:
 
     def __post_init__(self) -> None:
         name, asked = self.assignment.name, self.request.seed
-        seed = next(found for found in (asked, self.stored_seed, new_seed()) if found is not None)
         earlier = remembered(self.out, self.assignment, whole=self.builds_on_earlier)
         if not earlier and not self.paths:
             raise CostlabError(f"`{self.out}` has no results yet. Give the submissions to grade.")
         if earlier and self.builds_on_earlier:
-            self._require_same_test(earlier, seed)
+            self._require_same_test(earlier)
+        if not earlier and self.stored_seed is not None:
+            self.losses.append(f"Without `{RECORD}`, give their options and added work again.")
+        seed = new_seed() if self.stored_seed is None else self.stored_seed
         earlier = earlier or Record(name, seed, confined=True)
         rules = earlier.rules.changed_by(self.request.options)
         self.book = rules.book(name)
-        if self.book and self.book.site not in (LIST, "Moodle") and not rules.column:
-            rules = changed(rules, column=self.book.column.title)  # a later export has more
+        self.export = self.book.export if self.book else None
+        if self.book:
+            rules = changed(rules, filled=(self.book.site, self.book.column.key))
         kept = added.still_there(earlier.added, self.out)
+        seed = earlier.seed if asked is None else asked
         self.record = changed(earlier, seed=seed, rules=rules, added=kept)
 
     def regrade(self) -> None:
@@ -102,59 +104,56 @@ class Run:
         self.marks(changed(earlier, submissions=blanks))  # to find a typing slip before the wait
         judged = self._judge([*students, *(added.as_student(w, self.out) for w in earlier.added)])
         submissions, again = judged[: len(students)], judged[len(students) :]
-        before, now = self._people(earlier.submissions), self._people(submissions)
-        kept = []
-        for work, new in zip(earlier.added, again, strict=True):
-            if not added.is_superseded(work, before, now):
-                kept.append(added.judged_again(work, new))
-            elif added.answers_of(work, now) != [added.answers(work)]:
-                self.losses.append(f"They had added work for `{work.student}`, who has newer work.")
-        if {one.student for one in earlier.submissions} - {one.student for one in submissions}:
+        before, now = (
+            {one.site_id or one.student for one in own}
+            for own in (earlier.submissions, submissions)
+        )
+        if before - now:
             self.losses.append("They had other students.")
-        confined = not self.request.unconfined
         self.record = changed(
-            earlier, submissions=submissions, added=kept, notes=notes, confined=confined
+            earlier,
+            submissions=submissions,
+            added=list(map(added.judged_again, earlier.added, again)),
+            notes=notes,
+            confined=not self.request.unconfined,
         )
 
     def add(self) -> None:
         earlier, whose = self.record, self.request.student
         students, self.news = self._one_student() if whose else self._students(self.request.layout)
-        people = self._people(earlier.submissions, earlier.added)
-        members = people.named(whose) if whose else []
-        if whose and not members and self.book:
-            raise people.unknown(whose)
-
-        def filed(work: Submission) -> Submission:
-            if members:
-                return people.as_work_of(members, work)
-            return replace(work, student=whose.strip()) if whose else work
-
-        blanks = [filed(self._unjudged(student)) for student in students]
+        adding = added.Adding(earlier, self.export, whose)
+        blanks = [one for own in students for one in adding.filed(own, self._unjudged(own))]
         self.marks(changed(earlier, added=[*earlier.added, *blanks]))
-        every = {added.copy_name(work): work for work in earlier.added}
-        known = {one.student: replace(one, notes=[]) for one in earlier.submissions}
-        for student, judged in zip(students, self._judge(students), strict=True):
-            work = filed(judged)
-            name, holders = added.copy_name(work), people.holders(work)
-            if work.site and not whose and replace(work, notes=[]) == known.get(work.student):
-                continue  # a later download repeats what the first one had
-            if work.problem and any(one.work and not one.work.problem for one in holders):
-                self.news.append(f"`{work.student}` keeps their earlier work, as {work.problem}")
-                continue
-            every.pop(name, None)
-            every[name], self.copies[name] = work, added.copy_of(student, work)
-            self.news.append(_on_adding(work, holders[0].work if holders else None, bool(holders)))
+        every, known = {(one.copy, one.work.account): one for one in earlier.added}, 0
+        for student, work in zip(students, self._judge(students), strict=True):
+            for one in adding.filed(student, work):
+                if adding.is_known(one):
+                    known += 1
+                elif objection := adding.objection(one):
+                    self.news.append(objection)
+                else:
+                    every.pop((one.copy, one.work.account), None)
+                    every[one.copy, one.work.account] = one
+                    self.copies[one.copy] = added.copy_of(student, work)
+                    self.news.append(adding.announcement(one))
+        if known:
+            self.news.append(
+                f"Passed over as not new: {known}. With `--student`, earlier work counts again."
+            )
         confined = False if self.request.unconfined else earlier.confined
         self.record = changed(earlier, added=list(every.values()), confined=confined)
 
     def marks(self, record: Record) -> Marks:
         maxima = {one.name: float(one.points) for one in self.assignment.references}
-        return mark_class(record, self.book, adjustments.content_in(self.out), maxima)
+        content, notes = adjustments.content_in(self.out)
+        return mark_class(
+            changed(record, notes=[*record.notes, *notes]), self.book, content, maxima
+        )
 
     def files(self, summary: Summary) -> Iterator[tuple[str, bytes]]:
         for mark, page in summary.pages.items():
             yield page, pages.feedback(feedback_on(mark, summary.marks)).encode()
-        for name in map(added.copy_name, self.record.added):
+        for name in dict.fromkeys(one.copy for one in self.record.added):
             yield name, self.copies.get(name) or (self.out / name).read_bytes()
         for name, content in summary.upload.files():
             yield f"{UPLOAD}/{name}", content
@@ -172,23 +171,19 @@ class Run:
 
     def _one_student(self) -> tuple[list[Student], list[str]]:
         """All that was given, as the work of one student."""
+        named: list[Student] = []
+        with suppress(CostlabError):
+            named = [one for one in self._students(self.request.layout)[0] if one.uploads]
+        if named[1:]:
+            senders = some(one.id for one in named)
+            raise CostlabError(f"`--student` takes one student's work, but this is from {senders}.")
         parts, notes = self._students(Layout.STUDENT)
         files = [file for part in parts for file in part.files]
-        with suppress(Unclear):
-            if headcount(recognise(files, self.assignment, self.request.layout)) == 1:
-                named, notes = self._students(self.request.layout)  # with the site's time and ids
-                if len(named) == 1:
-                    return named, notes
-        return [replace(parts[0], files=files, notes=[])], notes
+        return named or [replace(parts[0], files=files, notes=[])], notes  # a site's has its time
 
     def _unjudged(self, student: Student) -> Submission:
         blank = Submission(student.id, self.assignment.max_score, problem="It is not graded yet.")
         return signed(blank, student, self.assignment)
-
-    def _people(
-        self, submissions: Sequence[Submission], on_top: Sequence[Submission] = ()
-    ) -> People:
-        return People(submissions, on_top, self.book.export if self.book else None)
 
     def _judge(self, students: Sequence[Student]) -> list[Submission]:
         # More jobs than cores, so that a hanging submission leaves no core to itself.
@@ -201,24 +196,13 @@ class Run:
         with started as grader:
             return judge_all(grader, students, jobs)
 
-    def _require_same_test(self, earlier: Record, seed: int) -> None:
-        if seed != self.stored_seed:
+    def _require_same_test(self, earlier: Record) -> None:
+        if self.request.seed not in (None, earlier.seed):
             raise CostlabError("Another `--seed` needs the whole class to be graded again.")
         outline = [(one.name, one.points) for one in self.assignment.references]
-        for work in (*earlier.submissions, *earlier.added):
+        for work in (*earlier.submissions, *(one.work for one in earlier.added)):
             if work.exercises and [(r.name, r.max_points) for r in work.exercises] != outline:
                 raise CostlabError(
                     f"The exercises or points of `{self.assignment.name}` have changed since "
                     f"`{self.out}` was written, so grade the whole class again."
                 )
-
-
-def _on_adding(work: Submission, before: Submission | None, is_known: bool) -> str:
-    def outcome(one: Submission) -> str:
-        return "can't be read" if one.score is None else f"scores {one.score:g}"
-
-    if before:
-        rest = f", in place of work that {outcome(before)}"
-    else:
-        rest = "" if is_known else ", as a new student"
-    return f"Added work for `{work.student}` that {outcome(work)}{rest}."

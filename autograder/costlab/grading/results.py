@@ -26,6 +26,7 @@ class Submission:
     notes: Sequence[str] = ()  # what a person should look at
     feedback: str | None = None  # the page, relative to the results
     code: dict[str, list[Excerpt]] = field(default_factory=dict)  # by exercise
+    digest: str = ""  # of all its code
     # What a course site's download says of it:
     site: str | None = None
     name: str | None = None
@@ -33,6 +34,17 @@ class Submission:
     late: bool = False
     handed_in: datetime | None = None
     reply_to: str | None = None  # the name under which the site takes feedback
+
+    @property
+    def account(self) -> str:
+        """Who sent it. In Moodle, a group's id can equal a participant's."""
+        if not (self.site and self.site_id):
+            return self.student
+        return f"{self.site} {self.site_id} {self.name if self.site == 'Moodle' else ''}"
+
+    @property
+    def has_answers(self) -> bool:
+        return any(one.status != "not_attempted" for one in self.exercises)
 
     @property
     def status(self) -> str:

@@ -2,16 +2,20 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from costlab_kit.judging import wording
 
 from ..errors import CostlabError
+from ..submission.names import BACKUP
+from ..text import some
 from . import tables
+from .directory import Directory
 from .names import nearest, squashed
-from .people import Member, People
+from .people import Member
 from .tables import Row, Table
 
 FILE = "adjustments.csv"
@@ -24,8 +28,7 @@ HEADERS = {
 }
 BLANK = f"{','.join(HEADERS)}\r\n".encode("utf-8-sig")
 TOTAL = "total score"  # no function can be called that
-LATE = {"waived": False, "waive": False, "no": False, "false": False}
-LATE |= {"yes": True, "late": True, "true": True}
+LATE = {"waived": False, "waive": False, "yes": True, "late": True}
 MOST_ERRORS = 20
 
 
@@ -43,41 +46,46 @@ class Adjustments:
         return bool(self.lines or self.comments)
 
 
-def content_in(folder: Path) -> bytes:
-    """Raises if the adjustments seem to have been saved under another name."""
+def content_in(folder: Path) -> tuple[bytes, list[str]]:
+    """With a note on files that seem to be adjustments too. Raises if they are the only ones."""
     content = tables.content_of(folder / FILE) if (folder / FILE).exists() else b""
     others = [
         path.name
         for path in folder.glob("[Aa][Dd][Jj]*")
         if squashed(path.name).startswith("adjustment") and not _is_same(path, folder / FILE)
+        if not BACKUP.search(path.name)
     ]
-    if others and content in (b"", BLANK):
-        raise CostlabError(
-            f"`{folder}` has {wording.series(sorted(others))}, but only `{FILE}` is read. "
-            "Save it under that name, or move it away."
-        )
-    return content
+    notes = (
+        [f"The results folder has {some(sorted(others))}, but only `{FILE}` is read."]
+        if others
+        else []
+    )
+    if notes and content in (b"", BLANK):
+        raise CostlabError(f"{notes[0]} Save it under that name, or move it away.")
+    return content, notes
 
 
 def _is_same(path: Path, other: Path) -> bool:
     return other.exists() and path.exists() and path.samefile(other)
 
 
-def read(content: bytes, people: People, maxima: Mapping[str, float]) -> dict[Member, Adjustments]:
-    """The `maxima` are the exercises' points."""
+def read(
+    content: bytes, members: Sequence[Member], maxima: Mapping[str, float]
+) -> tuple[dict[Member, Adjustments], list[str]]:
+    """Each student's, and notes on the file. The `maxima` are the exercises' points."""
     if not (table := _table(content)):
-        return {}
+        return {}, []
+    notes = _check_layout(table)
     found: dict[Member, Adjustments] = defaultdict(Adjustments)
     errors: list[str] = []
     columns = {name: table.column(titles) for name, titles in HEADERS.items()}
-    columns["student"] = min(
-        table.columns(HEADERS["student"]), key=lambda at: "name" in table.header[at].lower()
-    )
+    students = table.columns(HEADERS["student"])
+    directory = Directory(members if table.rows else ())
     for row in table.rows:
         try:
             if not _repeats_header(table, row):
                 cells = _cells(table, row, columns)
-                for member in _members(cells["student"], people):
+                for member in _members([*filter(None, map(row.cell, students))], directory):
                     _apply(found[member], row.line, cells, maxima)
         except CostlabError as error:
             errors += table.error(row, str(error)).args
@@ -85,7 +93,7 @@ def read(content: bytes, people: People, maxima: Mapping[str, float]) -> dict[Me
                 break
     if errors:
         raise CostlabError(*errors, "Nothing was changed.")
-    return dict(found)
+    return dict(found), notes
 
 
 def _table(content: bytes) -> Table | None:
@@ -95,12 +103,11 @@ def _table(content: bytes) -> Table | None:
     for table in found:
         named = [name for name, titles in HEADERS.items() if table.columns(titles)]
         if "student" in named and named[1:]:
-            _check_layout(table)
             return table
     raise CostlabError(f"`{FILE}` needs the header `{','.join(HEADERS)}` above its rows.")
 
 
-def _check_layout(table: Table) -> None:
+def _check_layout(table: Table) -> list[str]:
     table.check()
     for row in table.titles:
         if len(row.cells) > 2:
@@ -111,12 +118,16 @@ def _check_layout(table: Table) -> None:
         if same[1:] and name != "student":
             named = wording.series(table.header[at] for at in same)
             raise CostlabError(f"`{FILE}` has more than one column for `{name}`: {named}.")
-    for at in sorted(unknown):
-        if not table.header[at].startswith("#") and any(row.cell(at) for row in table.rows):
-            raise CostlabError(
-                f"`{FILE}`: {wording.unknown('column', table.header[at], HEADERS)} For notes of "
-                "your own, start a column's header with `#`."
-            )
+    unread = [
+        table.header[at]
+        for at in sorted(unknown)
+        if not table.header[at].startswith("#") and any(row.cell(at) for row in table.rows)
+    ]
+    lacking = [name for name, titles in HEADERS.items() if not table.columns(titles)]
+    advice = "For notes of your own, start a column's header with `#`."
+    if unread and (lacking not in ([], ["late"]) or "" in unread):
+        raise CostlabError(f"`{FILE}`: {wording.unknown('column', unread[0], HEADERS)} {advice}")
+    return [f"In `{FILE}`, {some(unread)} is not a column that is read. {advice}"] if unread else []
 
 
 def _repeats_header(table: Table, row: Row) -> bool:
@@ -134,6 +145,12 @@ def _cells(table: Table, row: Row, columns: Mapping[str, int | None]) -> dict[st
                 f"`{whole},{decimals}` may be one number. If it is, write `{whole}.{decimals}`; "
                 "if not, put a word in the comment."
             )
+    comment = cells["comment"]
+    is_points = not cells["points"] and tables.number(comment) is not None
+    if is_points or (
+        not cells["late"] and squashed(comment).startswith("waive") and " " not in comment
+    ):
+        raise CostlabError(f"`{comment}` is in the column `comment`. Is it in the wrong one?")
     last = len(table.header) - 1
     if columns["comment"] == last:  # it may have been typed with a comma, and no quotes
         cells["comment"] = f"{table.separator} ".join(row.cells[last:])
@@ -144,12 +161,17 @@ def _cells(table: Table, row: Row, columns: Mapping[str, int | None]) -> dict[st
     return cells
 
 
-def _members(text: str, people: People) -> list[Member]:
-    if not text:
+def _members(texts: Sequence[str], directory: Directory) -> list[Member]:
+    """A row may have both an id and a name."""
+    if not texts:
         raise CostlabError("it names no student.")
-    if not (members := people.named(text)):
-        raise people.unknown(text)
-    return members
+    readings = []
+    for text in texts:
+        with suppress(*[CostlabError] * (len(texts) > 1)):  # one of two may be a namesake's
+            readings.append(directory.require(text))
+    if any(one != readings[0] for one in readings):
+        raise CostlabError(f"{some(texts)} are different students.")
+    return readings[0] if readings else directory.require(texts[0])
 
 
 def _apply(own: Adjustments, line: int, cells: dict[str, str], maxima: Mapping[str, float]) -> None:
@@ -190,12 +212,8 @@ def _exercise(text: str, maxima: Mapping[str, float]) -> str:
         return bare if bare in maxima else same[0]
     if not same and squashed(text) in ("total", squashed(TOTAL)):
         return TOTAL
-    close = nearest(text, {name: name for name in (*maxima, "total")})
-    advice = (
-        "Lateness has its own column, `late`."
-        if squashed(text) in LATE
-        else f"Did you mean `{close}`?"
-    )
+    advice = nearest(text, (*maxima, "total"))
+    advice = "Lateness has its own column, `late`." if squashed(text) in LATE else advice
     raise CostlabError(f"There is no exercise called `{text}`. {advice}")
 
 

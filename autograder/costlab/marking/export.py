@@ -11,7 +11,9 @@ LIST = "a class list"
 LAST_NAME = r"(?:student)?(?:last|family|sur)name|last|nachname|nom|nomdefamille|apellidos?"
 FIRST_NAME = r"(?:student)?(?:first|given|fore)names?|first|vorname|prenom|nombre"
 EMAIL = r"(?:student|adresse|direccionde)?(?:e?mail(?:add?resse?)?|courriel|correo\w*)"
-EXCUSED = re.compile(r"ex|excused|exempt\w*|exent\w+|befreit|vrijgesteld|n/a", re.IGNORECASE)
+EXCUSED = re.compile(
+    r"(?:ex|excused|exempt\w*|exent\w+|befreit|vrijgesteld|n/a)(?: *\(.*\))?", re.IGNORECASE
+)
 LOST_DIGITS = re.compile(r"#?\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 
 
@@ -28,6 +30,7 @@ class Entry:
     is_locked: bool = False
     late: bool = False
     handed_in: str = ""
+    has_extension: bool = False
 
     @property
     def ids(self) -> list[str]:
@@ -41,6 +44,7 @@ class Column(NamedTuple):
     at: int
     title: str
     maximum: str | None  # None where scores go in unscaled
+    key: str = ""  # by which the import knows it
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,7 @@ class Export:
     table: Table
     entries: Sequence[Entry]
     columns: Sequence[Column]
-    key: int | None  # the column of the site's ids
+    keys: Sequence[int]  # the columns by which the import knows a student
     kept: Sequence[int]  # the columns that an upload needs beside the grades
     separators: str  # that the site's import reads
     spelling: dict[int, str] = field(default_factory=dict)  # of headers, as the import needs it

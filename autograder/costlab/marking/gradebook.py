@@ -4,22 +4,18 @@ An import changes whatever differs from the site, and the site may have moved on
 So an upload holds the grades that it means to set, and nothing else that could be stale.
 """
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-
-from costlab_kit.judging import wording
 
 from ..errors import CostlabError
 from ..text import inert
 from . import sites, tables
 from .export import EXCUSED, LIST, LOST_DIGITS, Column, Entry, Export, Reader
 from .moodle import moodle
-from .names import id_key, words
+from .names import id_key
 
 SITES: tuple[Reader, ...] = (sites.canvas, sites.blackboard, sites.brightspace, moodle)
-MAY_BE_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 MOST_ENTRIES = 50_000
 
 
@@ -28,13 +24,6 @@ class Gradebook:
     export: Export
     column: Column
     maximum: float | None
-
-    @classmethod
-    def read(cls, content: bytes, name: str, asked: str | None, assignment: str) -> "Gradebook":
-        export = _recognised(content, name)
-        _check_students(export)
-        column = _chosen(export, asked, assignment)
-        return cls(export, column, _maximum(export, column))
 
     @property
     def site(self) -> str:
@@ -83,14 +72,13 @@ class Gradebook:
         ends = [at for at in export.kept if header[at] == "End-of-Line Indicator"]
         order = [at for at in export.kept if at not in (target, *ends)]
         order = [*order, target] if self.site == "Canvas" else [*sorted({*order, target}), *ends]
-        keys = () if is_list else (export.key, *export.spelling)
-        keys = (export.key,) if self.site == "Canvas" else keys
+        keys = () if is_list else export.keys
 
         def cell(entry: Entry, at: int) -> str:
             text = entry.row.cell(at)
             if at == target and entry in grades:
                 return f"{grades[entry]:.10g}".replace(".", self._decimal_mark)
-            if at == export.key and id_key(text).isdigit() and text[0].isdigit():
+            if at in export.keys[:1] and text.isdigit():
                 text = ids[entry] if id_key(ids.get(entry, "")) == id_key(text) else text
             return "#" if at in ends else inert(text) if at in keys else tables.as_text(text)
 
@@ -102,13 +90,13 @@ class Gradebook:
         return text.encode("utf-8-sig" if is_list else "utf-8")
 
 
-def _recognised(content: bytes, name: str) -> Export:
+def read_export(content: bytes, name: str) -> Export:
     found = tables.readings(content, name)
     exports = (read(table) for table in found for read in SITES)
-    # A title such as `Students` could pass for a list's header, but has fewer columns.
+    # A title such as `Students` could pass for a list's header, but has fewer that fit.
     lists = filter(None, map(sites.class_list, found))
     export = next(filter(None, exports), None) or max(
-        lists, key=lambda one: min(len(one.table.header), 3), default=None
+        lists, key=lambda one: len(one.table.header) - len(one.columns), default=None
     )
     if not export:
         raise CostlabError(
@@ -116,6 +104,7 @@ def _recognised(content: bytes, name: str) -> Export:
             "grading worksheet. A plain class list needs a header with `id`, `name` or both."
         )
     export.table.check()
+    _check_students(export)
     return export
 
 
@@ -143,52 +132,3 @@ def _check_students(export: Export) -> None:
             raise table.error(
                 entry.row, f"`{entry.site_id}` is on line {first.row.line} too. Keep one of them."
             )
-
-
-def _chosen(export: Export, asked: str | None, assignment: str) -> Column:
-    header, columns = export.table.header, export.columns
-    wanted = " ".join(words(asked or assignment))
-    exact = [one for one in columns if wanted in map(_plain, (one.title, header[one.at]))]
-    if export.site == LIST and len(exact) < 2:
-        return exact[0] if exact else Column(len(header), asked or assignment, None)
-    if export.site == "Moodle" or (len(columns) == 1 and not asked):
-        return columns[0]
-    part = re.compile(rf"(?<!\d){re.escape(wanted)}(?!\d)")  # `HW 1` is not `HW 10`
-    like = [one for one in columns if part.search(_plain(one.title))]
-    like = like or [one for one in columns if asked and _has_id(header[one.at], wanted)]
-    if len(found := (asked and exact) or like) == 1:
-        return found[0]
-    name = export.table.name
-    if not columns:
-        raise CostlabError(f"`{name}` has no column for points. Export it with the assignment's.")
-    if found or not asked:
-        problem = f"It is unclear which column of `{name}` is for `{asked or assignment}`."
-    else:
-        problem = f"No column of `{name}` is called `{asked}`."
-    candidates = wording.series(header[one.at] for one in found or columns)
-    raise CostlabError(f"{problem} Give `--column` the title or the id of one of {candidates}.")
-
-
-def _plain(text: str) -> str:
-    return " ".join(words(text))
-
-
-def _has_id(header: str, number: str) -> bool:
-    return header.endswith((f"({number})", f"|{number}"))
-
-
-def _maximum(export: Export, column: Column) -> float | None:
-    if column.maximum is None:
-        return None
-    where = f"The column `{export.table.header[column.at]}` of `{export.table.name}`"
-    if not (maximum := tables.number(column.maximum)) or maximum < 0:
-        raise CostlabError(
-            f"{where} has no maximum in points, so scores can't be scaled to it. In {export.site}, "
-            "have the assignment graded and shown in points, then export again and delete no rows."
-        )
-    if export.site != "Moodle" and MAY_BE_THOUSANDS.fullmatch(column.maximum):
-        raise CostlabError(
-            f"{where} has the maximum `{column.maximum}`, which may be thousands or decimals. "
-            "Write it without the mark, or with another number of decimals."
-        )
-    return maximum

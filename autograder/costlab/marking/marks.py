@@ -48,6 +48,10 @@ class Mark:
         return "excused" if self.is_excused else self.status
 
     @property
+    def has_feedback(self) -> bool:
+        return bool(self.member.work or self.exercises or self.adjustments.comments)
+
+    @property
     def remarks(self) -> list[str]:
         return [*filter(None, [self.problem]), *self.notes]
 
@@ -83,12 +87,12 @@ def mark_class(
 ) -> Marks:
     """`adjusted` is the content of `adjustments.csv`, and `maxima` are the exercises' points."""
     people = People(record.submissions, record.added, book.export if book else None)
-    given = adjustments.read(adjusted, people, maxima)
+    given, on_the_file = adjustments.read(adjusted, people.members, maxima)
     everyone = []
     for member in people.members:
         mark = _mark(member, given.get(member, Adjustments()), record.rules, maxima, book)
-        everyone.append(_with_notes(mark, book))
-    notes = [*_on_lateness(everyone, record.rules), *_on_groups(everyone, book)]
+        everyone.append(replace(mark, notes=list(_notes(mark, book))))
+    notes = [*on_the_file, *_on_lateness(everyone, record.rules), *_on_groups(everyone, book)]
     return Marks(record, book, everyone, [*record.notes, *notes])
 
 
@@ -129,6 +133,10 @@ def _lateness(member: Member, due: datetime | None) -> tuple[datetime | None, bo
     work, entry = member.work, member.entry
     if not work:
         return None, False
+    if member.added and not member.added.is_timed:
+        entry = None
+    if entry and entry.has_extension:  # whose end only the site knows
+        return None, entry.late
     time = work.handed_in
     if due and not time and entry and entry.handed_in:
         time = times.read(entry.handed_in)
@@ -137,31 +145,35 @@ def _lateness(member: Member, due: datetime | None) -> tuple[datetime | None, bo
     return time, work.late or bool(entry and entry.late)
 
 
-def _with_notes(mark: Mark, book: Gradebook | None) -> Mark:
-    member, own = mark.member, mark.adjustments
+def _notes(mark: Mark, book: Gradebook | None) -> Iterator[str]:
+    member, points = mark.member, mark.adjustments.points
     work, entry = member.work, member.entry
-    notes = [*member.notes, *(work.notes if work else ())]
     if member.doubt:
-        notes.insert(0, f"Not in the upload. {member.doubt}")
-    unmarked = [one.name for one in mark.exercises if one.name not in own.points]
-    if not mark.judged and unmarked and TOTAL not in own.points:
-        notes.append(f"Marked by hand, with no points for {wording.series(unmarked)}.")
-    if work and TOTAL in own.points and (work.score or 0) > own.points[TOTAL]:
-        notes.append(
-            f"The total is set to {own.points[TOTAL]:g}, but the work scores {work.score:g}."
-        )
+        yield f"Not in the upload. {member.doubt}"
     if book and entry and mark.score is not None:
         before = tables.number(book.grade_of(entry))
         if mark.upload is None:
-            notes.append(f"Not in the upload, as {book.reason_to_leave(entry)}.")
+            yield f"Not in the upload, as {book.reason_to_leave(entry)}."
         elif before is not None and before > mark.upload + 0.005:
-            notes.append(f"The upload lowers their grade from {before:g} to {mark.upload:g}.")
-    return replace(mark, notes=notes)
+            yield f"The upload lowers their grade from {before:g} to {mark.upload:g}."
+    unmarked = [one.name for one in mark.exercises if one.name not in points]
+    if not mark.judged and unmarked and TOTAL not in points:
+        yield f"Marked by hand, with no points for {wording.series(unmarked)}."
+    # An adjustment may have been meant for earlier work.
+    judged = {one.name: one.points for one in mark.judged} | {TOTAL: work and work.score}
+    for name, given in points.items():
+        if (earned := judged.get(name) or 0) > given:
+            yield f"`{name}` is set to {given:g}, though the work earns {earned:g}."
+    yield from (*member.notes, *(work.notes if work else ()))
 
 
 def _on_lateness(everyone: Sequence[Mark], rules: Rules) -> Iterator[str]:
     sent = [one for one in everyone if one.member.work and one.adjustments.late is None]
-    untimed = [one for one in sent if not one.handed_in and not one.late]
+    untimed = [
+        one
+        for one in sent
+        if not (one.handed_in or one.late or (one.member.entry and one.member.entry.has_extension))
+    ]
     if rules.due and untimed:
         yield (
             f"`--due` needs a time of handing in, and there is none that can be read for "

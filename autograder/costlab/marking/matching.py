@@ -8,9 +8,10 @@ from typing import NamedTuple
 from ..grading.results import Submission
 from ..text import some
 from .export import LIST, Entry, Export
-from .names import id_key, name_keys, squashed, words
+from .names import Index, id_key, name_keys, squashed, words
 
 SITE_ID, OTHER_ID, NAME = range(3)  # the evidence for a match, strongest first
+NO_NAMES = "The export has no names to match it by. Export it with names."
 
 
 class Match(NamedTuple):
@@ -24,20 +25,13 @@ class Matcher:
     def __init__(self, export: Export, everyone: Iterable[Submission]) -> None:
         self._site = export.site
         self._by_site_id = {id_key(entry.site_id): entry for entry in export.entries}
-        self._by_id: dict[str, list[Entry]] = defaultdict(list)
-        self._by_name: dict[str, list[Entry]] = defaultdict(list)
-        self._by_group: dict[str, list[Entry]] = defaultdict(list)
-        for entry in export.entries:
-            for index, keys in (
-                (self._by_id, map(id_key, entry.ids)),
-                (self._by_name, name_keys(entry.name)),
-                (self._by_group, map(squashed, entry.groups)),
-            ):
-                for key in {*keys} - {""}:
-                    index[key].append(entry)
+        self._by_id = Index(export.entries, lambda one: map(id_key, one.ids))
+        self._by_name = Index(export.entries, lambda one: name_keys(one.name))
+        self._by_group = Index(export.entries, lambda one: map(squashed, one.groups))
+        self._has_names = any(one.name for one in export.entries)
         # A list may have the site's ids, or others, such as student numbers.
         self._lists_site_ids = any(
-            id_key(one.site_id) in self._by_id
+            self._by_id.find(id_key(one.site_id))
             for one in everyone
             if one.site in ("Canvas", "Blackboard") and one.site_id
         )
@@ -69,11 +63,11 @@ class Matcher:
         if work.site == self._site != "Brightspace":  # whose download has no id of the export's
             return Match(doubt=f"The export has nobody with the id `{work.site_id}`.")
         name = work.name or work.student
-        named = self._named(name)
+        named = self._by_name.find(*name_keys(name))
         has_id = work.site in ("Canvas", "Blackboard") and self._site == LIST
         if has_id or not work.site:
-            found = self._by_id.get(site_id or id_key(work.student), [])
-            if found and has_id and named and not {*named} & {*found}:
+            found = self._by_id.find(site_id or id_key(work.student))
+            if found and work.name and named and not {*named} & {*found}:
                 doubt = f"Its id is that of {_shown(found)}, but its name that of {_shown(named)}."
                 return Match(doubt=doubt, maybe=[*found, *named])
             if found:
@@ -82,21 +76,16 @@ class Matcher:
                 return Match(doubt=f"The list has nobody with the id `{work.site_id}`.")
         if not named and (found := self._with_id_in(name)):
             return _unique(found, OTHER_ID)
-        if not named and not self._by_name:
-            return Match(doubt="The export has no names to match it by. Export it with names.")
+        if not named and not self._has_names:
+            return Match(doubt=NO_NAMES)
         return _unique(named, NAME)
-
-    def _named(self, name: str) -> list[Entry]:
-        keys = sorted(name_keys(name))
-        return list(dict.fromkeys(entry for key in keys for entry in self._by_name.get(key, ())))
 
     def _with_id_in(self, name: str) -> list[Entry]:
         """Some sites add an id to the name. A login may be a first name, so both have to fit."""
         parts = map(id_key, re.split(r"[\s(),\[\]_]+", name))
-        found = (entry for part in parts for entry in self._by_id.get(part, ()))
         return [
             entry
-            for entry in dict.fromkeys(found)
+            for entry in self._by_id.find(*parts)
             if {*words(entry.name)} <= {*words(name)}
             and (entry.name or any(map(str.isdigit, entry.site_id)) or " - " in name)
         ]
@@ -105,8 +94,10 @@ class Matcher:
         """A group's id can equal a participant's, so the name has to fit too."""
         if own and (not work.name or _is_called(own, work.name)):
             return Match([own], SITE_ID)
-        if members := self._by_group.get(squashed(work.name or "")):
+        if members := self._by_group.find(squashed(work.name or "")):
             return Match(members, OTHER_ID)
+        if own and not own.name:
+            return Match(doubt=NO_NAMES)
         if own:
             return Match(doubt=f"Its id is that of {_shown([own])}, who has another name.")
         return Match(doubt="The export has nobody with its id, and no group with its name.")

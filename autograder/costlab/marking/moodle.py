@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from statistics import mode
 
 from .export import Column, Entry, Export
 from .tables import Table, number
@@ -17,7 +18,8 @@ LOCKED = re.compile(r"n(?:o|on|ein|ee|ão|ej|ei|ie|e)|ei|нет|否|いいえ", 
 def moodle(table: Table) -> Export | None:
     key = table.column("identifier") or 0
     rows = [row for row in table.rows if IDENTIFIER.fullmatch(row.cell(key))]
-    if not rows or rows[0] is not table.rows[0] or IDENTIFIER.fullmatch(table.header[key]):
+    is_header = table.columns("identifier") or rows[:1] == table.rows[:1]
+    if not rows or not is_header or IDENTIFIER.fullmatch(table.header[key]):
         return None
 
     def where(holds: Callable[[list[str]], object]) -> list[int]:
@@ -39,19 +41,19 @@ def moodle(table: Table) -> Export | None:
     can_change = table.column("gradecanbechanged") or (maximum + 1 if maximum else None)
     about = [at for at in range(grade) if at not in (key, name)]
     others = [at for at in about if at != status]
+    ids = [at for at in where(_are_ids) if at in others]
     entries = [
         Entry(
             row,
             re.sub(r"\D", "", row.cell(key)),
             row.cell(name),
-            [
-                row.cell(key),
-                *(cell for cell in map(row.cell, others) if re.search(r"@|^\S*\d", cell)),
-            ],
-            [row.cell(at) for at in others],
+            [row.cell(key), *map(row.cell, ids)],
+            [cell for cell in map(row.cell, others) if "@" not in cell],
             is_locked=bool(LOCKED.fullmatch(row.cell(can_change))),
-            late=bool(LATE.search(row.cell(status))),
-            handed_in="" if EXTENSION.search(row.cell(status)) else row.cell(sent).strip("-"),
+            # In some languages, work that is overdue has the same word.
+            late=bool(LATE.search(row.cell(status))) and row.cell(sent) != "-",
+            handed_in=row.cell(sent).strip("-"),
+            has_extension=bool(EXTENSION.search(row.cell(status))),
         )
         for row in rows
     ]
@@ -64,9 +66,14 @@ def moodle(table: Table) -> Export | None:
         for at, text in enumerate(table.header)
         if text.casefold() == header.casefold()
     }
-    column = Column(grade, table.header[grade], rows[0].cell(maximum))
+    column = Column(grade, table.header[grade], mode(row.cell(maximum) for row in rows))
     kept = sorted(at for at in needed if at is not None)
-    return Export("Moodle", table, entries, [column], key, kept, ",;\t", spelling)
+    return Export("Moodle", table, entries, [column], [key], kept, ",;\t", spelling)
+
+
+def _are_ids(cells: list[str]) -> bool:
+    filled = list(filter(None, cells))
+    return len(set(filled)) == len(filled) and not any(" " in cell for cell in filled)
 
 
 def moodle_reply(name: str, participant: str) -> str:

@@ -2,8 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
+from typing import Generic, TypeVar
+
+Item = TypeVar("Item")
 
 
 def words(text: str) -> list[str]:
@@ -31,7 +35,21 @@ def id_key(text: str) -> str:
     return found[1] if found else bare
 
 
-def nearest(text: str, shown: Mapping[str, str]) -> str | None:
-    """What is shown for the known spelling that is most like the text."""
-    known = {spelling.casefold(): value for spelling, value in shown.items()}
-    return next((known[one] for one in get_close_matches(text.casefold(), known, 1, 0)), None)
+def nearest(text: str, known: Iterable[str]) -> str:
+    """A sentence on the known spelling that is most like the text."""
+    spellings = {spelling.casefold(): spelling for spelling in known}
+    close = get_close_matches(text.casefold(), spellings, 1, 0)
+    return f"The nearest is `{spellings[close[0]]}`." if close else ""
+
+
+class Index(Generic[Item]):
+    def __init__(self, items: Iterable[Item], keys: Callable[[Item], Iterable[str]]) -> None:
+        self._by_key: dict[str, list[Item]] = defaultdict(list)
+        for item in items:
+            for key in {*keys(item)} - {""}:
+                self._by_key[key].append(item)
+
+    def find(self, *keys: str) -> list[Item]:
+        """Those that have any of the keys."""
+        found = (item for key in sorted(keys) for item in self._by_key.get(key, ()))
+        return list(dict.fromkeys(found))

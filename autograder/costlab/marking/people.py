@@ -1,17 +1,16 @@
-"""Everyone in the class: the download and the export side by side, with added work on top."""
+"""Everyone in the class: the downloads and the export side by side, with added work on top."""
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
-from ..errors import CostlabError
 from ..grading.results import Submission
 from ..text import some
-from .export import LIST, Entry, Export
+from .export import Entry, Export
 from .matching import Match, Matcher
-from .names import id_key, name_keys, nearest, squashed
+from .names import name_keys, squashed
+from .record import Added
 
 
 @dataclass(eq=False)
@@ -20,9 +19,10 @@ class Member:
     work: Submission | None = None
     entry: Entry | None = None
     doubt: str = ""  # why the export has no row for the work
-    notes: list[str] = field(default_factory=list)
     group: str = ""
-    is_added: bool = False
+    notes: list[str] = field(default_factory=list)
+    seen: set[str] = field(default_factory=set)  # the digests of all work of theirs, counted or not
+    added: Added | None = None  # if that is what counts
 
     @property
     def name(self) -> str | None:
@@ -35,165 +35,135 @@ class Member:
         return (self.entry.site_id or None) if self.entry else None
 
     @property
+    def id_is_name(self) -> bool:
+        """Then a namesake may have this id in another download, so it settles nothing."""
+        bare = self.student.removesuffix(f" ({self.site_id})")
+        names = (self.name, self.work.name if self.work else None)
+        return any(name_keys(bare) & name_keys(name) for name in names if name)
+
+    @property
     def ids(self) -> list[str]:
-        own = [] if self.student == self.name else [self.student]
-        return [*own, *filter(None, [self.site_id]), *(self.entry.ids if self.entry else ())]
+        own = [None if self.id_is_name and self.site_id else self.student, self.site_id]
+        return [*filter(None, own), *(self.entry.ids if self.entry else ())]
 
     @property
     def label(self) -> str:
-        """The name, with the id where that adds anything."""
-        name = self.name or self.student
-        if name_keys(name) & name_keys(self.student):
-            return name
-        return self.student if self.student.startswith(name) else f"{name} ({self.student})"
+        """The name, with an id where that adds anything."""
+        if not self.name:
+            return self.student
+        if not self.id_is_name:
+            return f"{self.name} ({self.student})"
+        is_namesake = self.student.endswith(f" ({self.site_id})")
+        return f"{self.name} ({self.site_id})" if is_namesake else self.name
 
-    @property
-    def shown(self) -> str:
-        """Something to type that means this student alone."""
-        return self.site_id if self.site_id and self.student == self.name else self.student
+    def take(self, added: Added) -> None:
+        """Added work counts, unless the student has sent new answers since."""
+        before, work = self.work, added.work
+        is_news = before and not self.added and before.digest not in (work.digest, *added.outranks)
+        self.seen |= {work.digest, *added.outranks}
+        if before and before.has_answers and (is_news or not work.has_answers):
+            self.notes = [f"`{before.file}` counts, and not the work in `{added.copy}`."]
+            return
+        self.work = replace(work, reply_to=work.reply_to or (before.reply_to if before else None))
+        self.added, self.notes = added, []
+        if before and (before.score or 0) > (work.score or 0):
+            self.notes = [f"The work in `{added.copy}` counts, though `{before.file}` scored more."]
 
 
 class People:
     def __init__(
-        self, submissions: Sequence[Submission], added: Sequence[Submission], export: Export | None
+        self, submissions: Sequence[Submission], added: Sequence[Added], export: Export | None
     ) -> None:
-        self._export = export
-        self._matcher = Matcher(export, submissions) if export else None
-        self._taken = {one.student.casefold() for one in submissions}
-        self.members: list[Member] = []
-        matches = self._matcher.all(submissions) if self._matcher else [Match()] * len(submissions)
-        for work, match in zip(submissions, matches, strict=True):
-            self._add_matched(work, match)
-        self._add_missing(submissions, matches)
-        for work in added:
-            self._put_on_top(work)
-        self.members = [one for one in self.members if one.work or not _is_test(one)]
+        self._export, self._taken = export, {one.student.casefold() for one in submissions}
+        self._by_entry: dict[Entry, Member] = {}
+        senders = self._senders(submissions, [one for one in added if not one.is_assigned])
+        works = [one.work for one in senders if one.work]
+        self._matcher = Matcher(export, works) if export else None
+        matches = self._matcher.all(works) if self._matcher else [Match()] * len(works)
+        sources = {(one.source, one.work.digest) for one in added if one.source}
+        pairs = [  # an unmatched submission has no row, once we have been told whose it is
+            (sender, match)
+            for sender, work, match in zip(senders, works, matches, strict=True)
+            if match.entries or (work.account, work.digest) not in sources
+        ]
+        self.members = [one for sender, match in pairs for one in self._matched(sender, match)]
+        self._by_account = {one.work.account: one for one in self.members if one.work}
+        self._by_student = {one.student.casefold(): one for one in self.members}
+        self._add_missing(pairs)
+        self._assign([one for one in added if one.is_assigned])
+        self.members = [m for m in self.members if m.work or not (m.entry and m.entry.is_test)]
         self.members.sort(key=lambda one: one.student.casefold())
 
-    def named(self, text: str) -> list[Member]:
-        """The student whom an id or a name means, or the members of a group. Raises if unclear."""
-        by_id, by_name, by_group = self._indexes
-        found = by_id.get(id_key(text)) or list(
-            dict.fromkeys(one for key in sorted(name_keys(text)) for one in by_name.get(key, ()))
-        )
-        exact = [one for one in found if one.student == text != one.name]
-        if group := by_group.get(squashed(text)):
-            return group
-        if len(exact or found) > 1:
-            options = some(one.shown for one in found)
-            raise CostlabError(f"`{text}` could be any of {options}. Write one of those.")
-        return exact or found
-
-    def unknown(self, text: str) -> CostlabError:
-        spellings = {
-            spelling: spelling
-            for one in self.members
-            for spelling in filter(None, (*one.ids, one.name, one.student))
-        }
-        close = nearest(text, spellings)
-        advice = f" Did you mean `{close}`?" if close else ""
-        return CostlabError(f"There is no student called `{text}`.{advice}")
-
-    def holders(self, work: Submission) -> list[Member]:
-        """Those whose work this would be."""
+    def holder(self, work: Submission) -> Member | None:
+        """The one whose work this would be."""
         entries = self._matcher.one(work).entries if self._matcher else ()
-        if entries:
-            return [self._by_entry[entry] for entry in entries]
-        sent = [(one, one.work) for one in self.members if one.work]
-        same_id = [one for one, theirs in sent if _is_same_account(work, theirs)]
-        return same_id or [
-            one
-            for one, theirs in sent
-            if theirs.student.casefold() == work.student.casefold()
-            and not (work.site_id and theirs.site_id and work.site == theirs.site)
-        ]
+        if len(entries) == 1:
+            return self._by_entry[entries[0]]
+        if sender := self.sender(work):
+            return sender
+        namesake = self._by_student.get(work.student.casefold())
+        theirs = namesake.work if namesake else None
+        is_another = theirs and work.site and theirs.site == work.site != "Brightspace"
+        return None if is_another else namesake
 
-    def as_work_of(self, members: Sequence[Member], work: Submission) -> Submission:
-        """Signed so that it finds them again, whatever export comes later."""
-        member = members[0]
-        if any(one not in members and not one.doubt for one in self.holders(work)):
-            work = replace(work, reply_to=None)  # which would reach the one who sent the file
-        if member.entry and self._export and (not member.work or member.group) and not members[1:]:
-            site = None if self._export.site == LIST else self._export.site
-            return replace(
-                work,
-                student=member.student,
-                name=member.name,
-                site=site,
-                site_id=member.entry.site_id,
-            )
-        own = member.work or work
-        return replace(work, student=own.student, name=own.name, site=own.site, site_id=own.site_id)
+    def sender(self, work: Submission) -> Member | None:
+        return self._by_account.get(work.account)
 
-    @cached_property
-    def _by_entry(self) -> dict[Entry, Member]:
-        return {one.entry: one for one in self._listed if one.entry}
+    def _senders(self, submissions: Sequence[Submission], added: Iterable[Added]) -> list[Member]:
+        """An added download is only more of the class, so it is matched along with the first."""
+        senders = [Member(work.student, work, seen={work.digest}) for work in submissions]
+        by_account = {work.account: one for work, one in zip(submissions, senders, strict=True)}
+        for one in added:
+            if one.work.account not in by_account:
+                senders.append(Member(self._free(one.work.student, one.work.site_id)))
+                by_account[one.work.account] = senders[-1]
+            by_account[one.work.account].take(one)
+        for sender in senders:
+            sender.added = None  # to work that is assigned, this is a download like any other
+        return senders
 
-    @cached_property
-    def _indexes(self) -> Sequence[dict[str, list[Member]]]:
-        indexes: list[dict[str, list[Member]]] = [defaultdict(list) for _ in range(3)]
-        for one in self.members:
-            names = {
-                key
-                for name in (one.name, one.work and one.work.name)
-                for key in name_keys(name or "")
-            }
-            groups = {squashed(one.group)}
-            for index, keys in zip(indexes, ({*map(id_key, one.ids)}, names, groups), strict=True):
-                for key in keys - {""}:
-                    index[key].append(one)
-        return indexes
-
-    def _add_matched(self, work: Submission, match: Match) -> None:
-        if not match.entries:
-            self.members.append(Member(work.student, work, doubt=match.doubt))
+    def _matched(self, sender: Member, match: Match) -> list[Member]:
         for entry in match.entries:
-            group = work.student if _is_group(work, entry) else ""
-            student = self._new_id(entry) if group else work.student
-            self.members.append(Member(student, work, entry, group=group))
+            own = replace(sender, entry=entry, notes=[*sender.notes], seen={*sender.seen})
+            if sender.work and _is_group(sender.work, entry):
+                own.student, own.group = self._new_id(entry), sender.student
+            self._by_entry[entry] = own
+        sender.doubt = match.doubt
+        return [self._by_entry[entry] for entry in match.entries] or [sender]
 
-    def _add_missing(self, submissions: Sequence[Submission], matches: Sequence[Match]) -> None:
-        claimed = {one.entry for one in self.members}
-        entries = self._export.entries if self._export else ()
-        missing = {e: Member(self._new_id(e), entry=e) for e in entries if e not in claimed}
-        for work, match in zip(submissions, matches, strict=True):
-            for entry in missing.keys() & match.maybe:
-                missing[entry].notes.append(f"The work of `{work.student}` may be theirs.")
-        self.members += missing.values()
-        self._listed = list(self.members)
+    def _add_missing(self, pairs: Iterable[tuple[Member, Match]]) -> None:
+        for entry in self._export.entries if self._export else ():
+            if entry not in self._by_entry:
+                self._by_entry[entry] = Member(self._new_id(entry), entry=entry)
+                self.members.append(self._by_entry[entry])
+        for sender, match in pairs:
+            for one in map(self._by_entry.__getitem__, match.maybe):
+                one.notes += [] if one.work else [f"The work of `{sender.student}` may be theirs."]
 
-    def _put_on_top(self, work: Submission) -> None:
-        holders = self.holders(work)
-        if not holders:
-            doubt = self._matcher.one(work).doubt if self._matcher else ""
-            holders = [Member(self._free(work.student, work.site_id), doubt=doubt)]
-            self.members += holders
-        for one in holders:
-            before = one.work
-            if before and work.problem and not before.problem:
-                one.notes.append(f"An added file doesn't count: {work.problem}")
-                continue
-            if not before and one.entry and _is_group(work, one.entry):
-                one.group = work.student
-            one.work, one.is_added, one.notes = _in_place_of(before, work), True, []
-            if before and (before.score or 0) > (work.score or 0):
-                one.notes.append(
-                    f"The added `{work.file}` counts, though `{before.file}` scored more."
+    def _assign(self, added: Iterable[Added]) -> None:
+        for one in added:
+            work = one.work
+            if not (member := self.holder(work)):
+                doubt = self._matcher.one(work).doubt if self._matcher else ""
+                member = Member(self._free(work.student, work.site_id), doubt=doubt)
+                self.members.append(member)
+                self._by_account[work.account] = self._by_student[member.student.casefold()] = (
+                    member
                 )
-        # Adding a file again with `--student` is how to say whose an unmatched one is.
-        self.members = [
-            one
-            for one in self.members
-            if one in holders or not (one.doubt and one.work and _is_same_file(one.work, work))
-        ]
+            member.take(one)
+        sharing: dict[str, list[Member]] = defaultdict(list)
+        for member in self.members:
+            if member.added and member.added.source:
+                sharing[member.added.source].append(member)
+        for members in (members for members in sharing.values() if members[1:]):
+            for member in members:
+                member.notes.append(f"One submission counts for {some(m.label for m in members)}.")
 
     def _new_id(self, entry: Entry) -> str:
-        """The id that the site's download would have given."""
-        site = self._export.site if self._export else LIST
-        if site == "Canvas":
-            return self._free(re.sub(r"\W", "", entry.name.lower()) or entry.site_id, entry.site_id)
-        first, second = (entry.name, entry.site_id)[:: 1 if site == "Moodle" else -1]
-        return self._free(first or second, entry.site_id)
+        """Like the id that the site's download would have given."""
+        site = self._export.site if self._export else None
+        by_site = {"Canvas": re.sub(r"\W", "", entry.name.lower()), "Moodle": entry.name}
+        return self._free(by_site.get(site or "") or entry.site_id or entry.name, entry.site_id)
 
     def _free(self, student: str, site_id: str | None) -> str:
         while student.casefold() in self._taken:
@@ -202,28 +172,6 @@ class People:
         return student
 
 
-def _is_test(member: Member) -> bool:
-    return bool(member.entry and member.entry.is_test)
-
-
 def _is_group(work: Submission, entry: Entry) -> bool:
     name = squashed(work.name or "")
     return bool(name) and name in map(squashed, entry.groups) and name != squashed(entry.name)
-
-
-def _is_same_account(one: Submission, other: Submission) -> bool:
-    """In Moodle, a group's id can equal a participant's."""
-    same = bool(one.site_id) and (one.site, one.site_id) == (other.site, other.site_id)
-    return same and (one.site != "Moodle" or one.name == other.name)
-
-
-def _is_same_file(listed: Submission, added: Submission) -> bool:
-    same_name = f"/{listed.file}".endswith(f"/{added.file}")
-    return bool(added.file) and same_name and listed.code == added.code
-
-
-def _in_place_of(before: Submission | None, work: Submission) -> Submission:
-    """A file from outside the site says nothing of time, so what the site said still holds."""
-    if not before or work.handed_in or work.reply_to:
-        return work
-    return replace(work, late=before.late, handed_in=before.handed_in, reply_to=before.reply_to)

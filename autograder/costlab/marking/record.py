@@ -1,5 +1,6 @@
 """All that a results folder remembers, so that marks can be worked out again with no download."""
 
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -10,9 +11,10 @@ from ..errors import CostlabError
 from ..grading.results import Submission
 from ..submission.files import printable
 from . import tables, times
-from .gradebook import Gradebook
+from .columns import choose
+from .gradebook import Gradebook, read_export
 
-FORMAT = 1
+RECORD_FORMAT = 1
 FORGET = "none"
 
 
@@ -33,14 +35,15 @@ class Copy(msgspec.Struct, frozen=True):
 class Rules(msgspec.Struct, frozen=True):
     gradebook: Copy | None = None
     column: str | None = None
+    filled: tuple[str, str] | None = None  # the site, and its key for the column that was chosen
     due: datetime | None = None
     late_penalty: float = 0.0  # per cent of the points earned
 
     def changed_by(self, options: Options) -> "Rules":
         path, column, due, penalty = options
-        changes: dict[str, object] = {"column": column} if column else {}
+        changes: dict[str, object] = {"column": column, "filled": None} if column else {}
         if path and str(path).lower() == FORGET:
-            changes |= {"gradebook": None, "column": None}
+            changes |= {"gradebook": None, "column": None, "filled": None}
         elif path:
             changes["gradebook"] = Copy(printable(path.name), tables.content_of(path))
         if due is not None:
@@ -55,8 +58,20 @@ class Rules(msgspec.Struct, frozen=True):
         return rules
 
     def book(self, assignment: str) -> Gradebook | None:
-        copy = self.gradebook
-        return Gradebook.read(copy.content, copy.name, self.column, assignment) if copy else None
+        if not self.gradebook:
+            return None
+        export = read_export(self.gradebook.content, self.gradebook.name)
+        return Gradebook(export, *choose(export, self.column, self.filled, assignment))
+
+
+@dataclass(frozen=True)
+class Added:
+    work: Submission
+    copy: str  # in the results folder
+    outranks: list[str]  # the digests of the student's work that came before it
+    is_assigned: bool = False  # to a student, unlike work that is known by a site's account
+    source: str | None = None  # the account of the unmatched submission that it is
+    is_timed: bool = False  # by the export, as it stands in for work that the site has
 
 
 class Record(msgspec.Struct, frozen=True):
@@ -65,9 +80,9 @@ class Record(msgspec.Struct, frozen=True):
     confined: bool | None = None  # version 0.1.0 didn't record it
     notes: list[str] = []  # on the class as a whole
     submissions: list[Submission] = []
-    added: list[Submission] = []  # these count in place of the same students' submissions
+    added: list[Added] = []
     rules: Rules = Rules()
-    format: int = FORMAT
+    format: int = RECORD_FORMAT
 
 
 def _percentage(text: str) -> float:

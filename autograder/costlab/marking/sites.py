@@ -9,7 +9,7 @@ from .export import EMAIL, FIRST_NAME, LAST_NAME, LIST, Column, Entry, Export, f
 from .names import squashed
 from .tables import Row, Table
 
-CANVAS_COLUMN = re.compile(r"(?P<title>.*) \(\d+\)", re.DOTALL)
+CANVAS_COLUMN = re.compile(r"(?P<title>.*) \((?P<id>\d+)\)", re.DOTALL)
 CANVAS_TOTAL = re.compile(r"(?:Current|Final|Override) (?:Score|Points|Grade)", re.IGNORECASE)
 # The import is particular about these, and about their order.
 CANVAS_HEADERS = (
@@ -19,7 +19,7 @@ CANVAS_HEADERS = (
 CANVAS_TESTER = re.compile(r"Student, Test|Test Student|[0-9a-f]{40}", re.IGNORECASE)
 BLACKBOARD_COLUMN = re.compile(
     r"(?P<title>.*?) *(?:\[[^\[\]:]*: *(?P<sum>[^\d\]]*)(?P<maximum>\d[\d.,]*)(?P<kind>[^\]]*)\])?"
-    r" *\|\d+"
+    r" *\|(?P<id>\d+)"
 )
 NOT_POINTS = re.compile(r"percent|pro[zc]ent|po[ur]+cent|letter|text|complete", re.IGNORECASE)
 USERNAME = (
@@ -33,6 +33,7 @@ ID = (
     rf"student(?:no|nr|number)|number|matri[kc]\w*|numero\w*|identifiant|kennung|{USERNAME}"
 )
 NAME = r"(?:full|student|display)?name|vollstandigername|nomcomplet|nombrecompleto|naam|nome"
+OUT_OF = re.compile(r"(?:out of|[ (]/) *(\d+(?:[.,]\d+)?)", re.IGNORECASE)
 
 
 def _cells(row: Row, columns: list[int]) -> list[str]:
@@ -44,14 +45,14 @@ def canvas(table: Table) -> Export | None:
     spelling = {at: header for at, header in found.items() if at is not None}
     key, name = table.column("id"), table.column("student|lastname")
     titles = {
-        at: title["title"]
+        at: title
         for at, header in enumerate(table.header)
         if (title := CANVAS_COLUMN.fullmatch(header)) and not CANVAS_TOTAL.search(header)
     }
     if key is None or name is None or not titles or "Section" not in spelling.values():
         return None
     first, others = table.column("firstname"), table.columns("sis(?:user|login)id|integrationid")
-    points = next((row for row in table.rows[:3] if not row.cell(key) and row.cell(name)), None)
+    points = next((row for row in table.rows if not row.cell(key) and row.cell(name)), None)
     entries = [
         Entry(
             row,
@@ -65,8 +66,11 @@ def canvas(table: Table) -> Export | None:
         for row in table.rows
         if row.cell(key)
     ]
-    columns = [Column(at, title, points.cell(at) if points else "") for at, title in titles.items()]
-    return Export("Canvas", table, entries, columns, key, list(spelling), ",;", spelling)
+    columns = [
+        Column(at, title["title"], points.cell(at) if points else "", title["id"])
+        for at, title in titles.items()
+    ]
+    return Export("Canvas", table, entries, columns, [key], list(spelling), ",;", spelling)
 
 
 def blackboard(table: Table) -> Export | None:
@@ -81,7 +85,12 @@ def blackboard(table: Table) -> Export | None:
     if key is None or not found:
         return None
     columns = [
-        Column(at, title["title"], "" if NOT_POINTS.search(kind) else title["maximum"] or "")
+        Column(
+            at,
+            title["title"],
+            "" if NOT_POINTS.search(kind) else title["maximum"] or "",
+            title["id"],
+        )
         for at, title in found.items()
         if not title["sum"]  # a total's is "up to" so many points
         for kind in [title["kind"] or ""]
@@ -100,7 +109,7 @@ def blackboard(table: Table) -> Export | None:
     ]
     kept = sorted(at for at in (last, first, key) if at is not None)
     spelling = dict.fromkeys(table.columns("username"), "Username")
-    return Export("Blackboard", table, entries, columns, key, kept, ",\t", spelling)
+    return Export("Blackboard", table, entries, columns, [key], kept, ",\t", spelling)
 
 
 def brightspace(table: Table) -> Export | None:
@@ -108,7 +117,7 @@ def brightspace(table: Table) -> Export | None:
     spelling = {at: header for header in headers for at in table.columns(squashed(header))}
     keys = [*table.columns("orgdefinedid"), *table.columns("username")]
     columns = [
-        Column(at, title["title"], title["maximum"] or "")
+        Column(at, title["title"], title["maximum"] or "", squashed(title["title"]))
         for at, header in enumerate(table.header)
         if (title := BRIGHTSPACE_COLUMN.fullmatch(header))
     ]
@@ -121,7 +130,7 @@ def brightspace(table: Table) -> Export | None:
         if (ids := [cell.lstrip("#") for cell in _cells(row, keys) if cell.strip("#")])
     ]
     kept = sorted({*spelling, *(at for at in (last, first) if at is not None)})
-    return Export("Brightspace", table, entries, columns, keys[0], kept, ",\t", spelling)
+    return Export("Brightspace", table, entries, columns, keys, kept, ",\t", spelling)
 
 
 def class_list(table: Table) -> Export | None:
@@ -145,6 +154,10 @@ def class_list(table: Table) -> Export | None:
         and ((own := list(filter(None, _cells(row, ids)))) or full_name(row, name, first))
     ]
     about = {*ids, name, first}
-    columns = [Column(at, text, None) for at, text in enumerate(table.header) if at not in about]
+    columns = [
+        Column(at, text, found[1] if (found := OUT_OF.search(text)) else None)
+        for at, text in enumerate(table.header)
+        if at not in about
+    ]
     kept = range(len(table.header))
-    return Export(LIST, table, entries, columns, next(iter(ids), None), kept, table.separator)
+    return Export(LIST, table, entries, columns, ids[:1], kept, table.separator)

@@ -100,14 +100,13 @@ def _sheets(content: bytes, name: str) -> Iterator[tuple[list[Row], str, str]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        sheet = CalamineWorkbook.from_filelike(io.BytesIO(content)).get_sheet_by_index(
-            0, load_merged_cells=False
-        )
-        values = sheet.to_python(skip_empty_area=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        sheets = [book.get_sheet_by_name(one, load_merged_cells=False) for one in book.sheet_names]
     except CalamineError as error:
         raise CostlabError(f"`{name}` is a zip or a damaged workbook, not a table.") from error
-    texts = ([f"{v:.15g}" if isinstance(v, float) else str(v) for v in row] for row in values)
-    yield [row for line, cells in enumerate(texts, 1) for row in _filled(line, cells)], ",", ""
+    for values in (sheet.to_python(skip_empty_area=False) for sheet in sheets):
+        texts = ([f"{v:.15g}" if isinstance(v, float) else str(v) for v in row] for row in values)
+        yield [row for line, cells in enumerate(texts, 1) for row in _filled(line, cells)], ",", ""
 
 
 def _filled(line: int, cells: list[str]) -> list[Row]:

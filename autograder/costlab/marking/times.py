@@ -2,39 +2,44 @@
 
 import re
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import cache
 from typing import Any
 
 from ..errors import CostlabError
 
 ISO = re.compile(r"\d{4}-\d\d-\d\d")
+DEADLINE = re.compile(
+    rf"(?P<day>{ISO.pattern})(?:[ T](?P<minute>\d?\d:\d\d)(?P<second>:\d\d)?)?"
+    r" ?(?P<zone>Z|UTC|(?:UTC)?[+-]\d\d:?\d\d)?"
+)
 DAY_OR_MONTH = re.compile(r"(?<![\d:./-])(\d\d?)[./-] ?(\d\d?)[./-] ?\d\d")
 LONGEST = 100  # characters
+YEARS = range(1990, 2200)
 
 
 def deadline(text: str) -> datetime:
     """The last moment that is on time: a minute or a day that is named counts whole."""
-    if not (found := read(text)):
-        why = "may have the day or the month first" if _is_ambiguous(text) else "is not a date"
-        raise CostlabError(f'`--due {text}` {why}. Write it like "2027-01-31 23:59".')
-    if not re.search(r"\d:\d|T\d|\d *[ap]\.?m|noon|midnight", text, re.IGNORECASE):
-        found += timedelta(days=1, seconds=-1)
-    elif not re.search(r"\d:\d\d:\d\d|T\d{6}", text):
-        found += timedelta(seconds=59)
-    return found if found.tzinfo else found.astimezone()
+    if found := DEADLINE.fullmatch(text.strip()):
+        clock = f"{found['minute'] or '23:59':0>5}{found['second'] or ':59'}"
+        zone = (found["zone"] or "").replace("UTC", "") or ("Z" if found["zone"] else "")
+        if due := read(f"{found['day']}T{clock}{zone}"):
+            return due if due.tzinfo else due.astimezone()
+    raise CostlabError(
+        f'`--due {text}` is not a date in the form 2027-01-31, "2027-01-31 23:59" or '
+        "2027-01-31T23:59+01:00."
+    )
 
 
 def read(text: str) -> datetime | None:
     """A date in any language, unless it can be read in two ways."""
+    found: datetime | None = None
     if ISO.match(text):
         with suppress(ValueError):
-            return datetime.fromisoformat(text.replace(" UTC", "+00:00"))
-    if _is_ambiguous(text) or len(text) > LONGEST:
-        return None
-    found: datetime | None = _parser().get_date_data(text).date_obj
-    is_swapped = found and ISO.match(text) and not text.startswith(f"{found:%Y-%m-%d}")
-    return None if is_swapped else found
+            found = datetime.fromisoformat(text.replace(" UTC", "Z"))
+    elif not _is_ambiguous(text) and len(text) <= LONGEST:
+        found = _parser().get_date_data(text).date_obj
+    return found if found and found.year in YEARS else None
 
 
 def is_after(time: datetime, due: datetime) -> bool:

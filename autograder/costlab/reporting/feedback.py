@@ -18,7 +18,6 @@ NEXT_STEPS = {
     "merge conflict": f"Resolve the conflict, check that the notebook opens, {SEND}",
     "damaged|could not be read": f"Open your own copy, check that it works, save it again, {SEND}",
     "marimo": f"Convert it, {SEND}",
-    "unclear which file": "Tell your instructor which file is your work.",
     r"(?:than|over|past) the limit of [\d,]+ (?!students|GB)|seconds": (
         f"Clear the outputs, and take out data files and any code that runs for long, {SEND}"
     ),
@@ -116,6 +115,8 @@ def _points(result: Result) -> str:
 
 
 def _in_plain_words(problem: str) -> list[str]:
+    if problem.startswith("It is unclear which file"):  # and the files may be classmates'
+        return ["Several files have different answers.", "Tell your instructor which is your work."]
     cause = PARSERS_WORDS.sub("", problem)
     without_names = re.sub("`[^`]*`", "", cause)
     steps = (step for pattern, step in NEXT_STEPS.items() if re.search(pattern, without_names))

@@ -14,7 +14,7 @@ from ..grading.excerpts import Excerpt
 from ..marking import times
 from ..marking.marks import Mark, Marks
 from .naming import feedback_name
-from .upload import Upload
+from .upload import Shipment
 
 UNCONFINED = (
     "This run was unconfined: students' code could read and change anything that you can, "
@@ -69,15 +69,13 @@ class Summary:
         self.assignment, self.marks, self.everyone = assignment, marks, marks.everyone
         self.notes = [*([UNCONFINED] if marks.record.confined is False else []), *marks.notes]
         self.news: list[str] = []  # what this run added, or kept aside
-        self.upload = Upload(marks)
+        self.upload = Shipment(marks)
         self.max_score = assignment.max_score
         self.scores = [one.score for one in self.everyone if one.score is not None]
         self.mean = statistics.fmean(self.scores or [0])
         self.median = statistics.median(self.scores or [0])
         self.pages = {
-            mark: feedback_name(mark.member.student)
-            for mark in self.everyone
-            if mark.member.work or mark.exercises or mark.adjustments.comments
+            mark: feedback_name(mark.member.student) for mark in self.everyone if mark.has_feedback
         }
         self.statuses: dict[str, Counter[str]] = {name: Counter() for name in assignment.names}
         for mark in self.everyone:

@@ -10,7 +10,7 @@ from ..text import some
 from .feedback import feedback_on
 from .replies import writer_for, zipped
 
-GRADES, FEEDBACK = "grades.csv", "feedback.zip"
+SHEET, REPLIES = "grades.csv", "feedback.zip"
 GRADES_GO = {
     "Canvas": "Grades → Import",
     "Moodle": "the assignment → Submissions → Upload grading worksheet",
@@ -25,39 +25,41 @@ FEEDBACK_GOES = {
 SEPARATORS = {";": "a semicolon", "\t": "a tab"}
 
 
-class Upload:
+class Shipment:
     def __init__(self, marks: Marks) -> None:
         self._marks, self._book = marks, marks.book
-        sites = Counter(one.site for one in (*marks.record.submissions, *marks.record.added))
+        sites = Counter(mark.member.work.site for mark in marks.everyone if mark.member.work)
         self._site = max(filter(None, sites), key=sites.__getitem__, default=None)
         self._grades = {
             mark.member.entry: mark.upload
             for mark in marks.everyone
             if mark.member.entry and mark.upload is not None
         }
-        names = {m: self._reply_to(m) for m in marks.everyone if m.member.work or m.exercises}
-        self._replies = {mark: name for mark, name in names.items() if name and writer_for(name)}
+        names = {mark: self._reply_to(mark) for mark in marks.everyone if mark.has_feedback}
+        uses = Counter(names.values())
+        self._replies = {
+            mark: (name, write)
+            for mark, name in names.items()
+            if name and uses[name] == 1 and (write := writer_for(name))
+        }
         self._unanswered = [mark for mark in names if mark not in self._replies]
 
     def files(self) -> Iterator[tuple[str, bytes]]:
         if self._book:
             members = (mark.member for mark in self._marks.everyone)
             ids = {one.entry: one.site_id for one in members if one.entry and one.site_id}
-            yield GRADES, self._book.filled(self._grades, ids)
+            yield SHEET, self._book.filled(self._grades, ids)
         if self._replies:
-            yield FEEDBACK, zipped(self._reply_files())
+            replies = self._replies.items()
+            files = ((name, write(feedback_on(m, self._marks))) for m, (name, write) in replies)
+            yield REPLIES, zipped(files)
 
     def steps(self, folder: str) -> list[str]:
         """`folder` ends in its separator."""
         return [
-            *self._for_grades(f"`{folder}{GRADES}`"),
-            *self._for_feedback(f"`{folder}{FEEDBACK}`"),
+            *self._for_grades(f"`{folder}{SHEET}`"),
+            *self._for_feedback(f"`{folder}{REPLIES}`"),
         ]
-
-    def _reply_files(self) -> Iterator[tuple[str, bytes]]:
-        for mark, name in self._replies.items():
-            if write := writer_for(name):
-                yield name, write(feedback_on(mark, self._marks))
 
     def _reply_to(self, mark: Mark) -> str | None:
         member, work = mark.member, mark.member.work
@@ -79,7 +81,9 @@ class Upload:
             return
         grades = f"{count:,} grade{'s' * (count != 1)} for `{book.column.title}`"
         if not count:
-            yield f"{file} has no grades. Is `{book.export.table.name}` this class's export?"
+            is_foreign = all(mark.member.doubt for mark in self._marks.everyone if mark.member.work)
+            question = f" Is `{book.export.table.name}` this class's export?" * is_foreign
+            yield f"{file} has no grades.{question}"
         elif book.site == LIST:
             yield f"{file} is your list, with {grades}. It was not read as a site's export."
         else:

@@ -54,6 +54,10 @@ class File:
     def own_name(self) -> PurePosixPath:
         return PurePosixPath(self.sent_as or self.name)
 
+    def holds(self, name: str | None) -> bool:
+        """Whether it is the file of that name, or the zip that has it."""
+        return f"{name}/".startswith(f"{self.name}/")
+
     def read(self) -> bytes:
         if self.refusal:
             raise Unreadable(self.refusal)

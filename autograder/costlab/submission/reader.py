@@ -1,5 +1,6 @@
 """From a file's bytes to its cells. The content decides what it is, never the name."""
 
+import hashlib
 import json
 import re
 from dataclasses import dataclass, field, replace
@@ -54,6 +55,13 @@ class Work:
     @property
     def code(self) -> list[str]:
         return [cell.source for cell in self.cells if cell.kind == "code"]
+
+    @property
+    def digest(self) -> str:
+        """The same for the same code, whatever the file's name, outputs and text."""
+        own = (cell for cell in self.cells if cell.kind == "code" and not cell.only_calls_the_kit)
+        code = filter(None, (cell.source.strip() for cell in own))
+        return hashlib.sha256("\n".join(code).encode()).hexdigest()[:16]
 
     @property
     def code_size(self) -> int:

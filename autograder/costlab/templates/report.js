@@ -27,10 +27,7 @@ function choose(bar) {
 function sort(heading) {
   const sign = heading.ariaSort === "ascending" ? -1 : 1;
   const collator = new Intl.Collator(undefined, { numeric: true });
-  const value = (row) => {
-    const cell = row.cells[heading.cellIndex];
-    return cell.dataset.value ?? cell.textContent.trim();
-  };
+  const value = (row) => row.cells[heading.cellIndex].textContent.trim();
   const compare = heading.classList.contains("number") ? (a, b) => a - b : collator.compare;
   // Empty cells go last, whichever way the rest go.
   rows.sort((a, b) => !value(a) - !value(b) || sign * compare(value(a), value(b)));
