@@ -250,6 +250,7 @@ def test_canvas_goes_by_id_alone_and_says_what_it_would_lower(fill):
     rows = changed(CANVAS.rows, "s001,A,4.50,", "s001,A,4.50,24")
     summary, upload = fill(download, rows, column="72")
     assert CANVAS.grades(upload) == {1: "20"}
+    assert "Lowered by the upload" in [concern.title for concern in summary.concerns]
     assert "lowers their grade from 24 to 20" in mark_of(summary, "éins002 (1001)").notes[0]
 
 

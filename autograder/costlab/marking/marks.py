@@ -31,6 +31,7 @@ class Mark:
     penalty: float
     is_excused: bool
     upload: float | None = None  # the grade for the site
+    lowered_from: float | None = None  # the export's, if that is higher
     notes: Sequence[str] = ()
 
     @property
@@ -124,7 +125,9 @@ def _mark(
         member, own, results, max_score, earned, handed_in, late, is_waived, penalty, is_excused
     )
     if book and entry and mark.score is not None and not book.reason_to_leave(entry):
-        return replace(mark, upload=book.scaled(mark.score, max_score))
+        upload, before = book.scaled(mark.score, max_score), tables.number(book.grade_of(entry))
+        is_lower = before is not None and before > upload + 0.005
+        return replace(mark, upload=upload, lowered_from=before if is_lower else None)
     return mark
 
 
@@ -150,12 +153,10 @@ def _notes(mark: Mark, book: Gradebook | None) -> Iterator[str]:
     work, entry = member.work, member.entry
     if member.doubt:
         yield f"Not in the upload. {member.doubt}"
-    if book and entry and mark.score is not None:
-        before = tables.number(book.grade_of(entry))
-        if mark.upload is None:
-            yield f"Not in the upload, as {book.reason_to_leave(entry)}."
-        elif before is not None and before > mark.upload + 0.005:
-            yield f"The upload lowers their grade from {before:g} to {mark.upload:g}."
+    if book and entry and mark.score is not None and mark.upload is None:
+        yield f"Not in the upload, as {book.reason_to_leave(entry)}."
+    if mark.lowered_from is not None:
+        yield f"The upload lowers their grade from {mark.lowered_from:g} to {mark.upload:g}."
     unmarked = [one.name for one in mark.exercises if one.name not in points]
     if not mark.judged and unmarked and TOTAL not in points:
         yield f"Marked by hand, with no points for {wording.series(unmarked)}."

@@ -5,6 +5,7 @@ Canvas lists a reply under the name of the student's own file, so a page would n
 
 import io
 import json
+import re
 import textwrap
 import warnings
 import zipfile
@@ -82,9 +83,9 @@ def _text(margin: str, start: str = "") -> Callable[[Feedback], bytes]:
 def _notebook(feedback: Feedback) -> bytes:
     def note(title: str, status: str, lines: Iterable[str]) -> tuple[str, str]:
         colour = notes.LOOKS[status][2] if status else notes.BLUE
-        # Markdown leaves a block of HTML alone, but Jupyter looks for mathematics in it first.
+        # Markdown leaves a block of HTML alone, but a delimiter of mathematics has to stand apart.
         html = notes.as_html(title, colour, list(map(inert, lines)))
-        return "markdown", html.replace("$", "&#36;").replace("\\", "&#92;")
+        return "markdown", re.sub(r"[$\\]", lambda found: f"<span>&#{ord(found[0])};</span>", html)
 
     cells = [note(feedback.title, "", [" · ".join(feedback.about)])]
     for part in feedback.parts:

@@ -59,6 +59,11 @@ CONCERNS: list[tuple[str, str, Callable[[Mark], object]]] = [
         "another way, and `adjustments.csv` can give a zero.",
         lambda mark: mark.status == "missing" and not mark.is_excused,
     ),
+    (
+        "Lowered by the upload",
+        "To keep a grade that you gave on the site, put it in `adjustments.csv`.",
+        lambda mark: mark.lowered_from,
+    ),
     ("Scored zero", "", lambda mark: mark.score == 0 and not mark.adjustments.points),
     ("Worth a look", "", lambda mark: mark.notes),
 ]
