@@ -154,7 +154,7 @@ def brightspace_grades(content):
         ["HW 2"],
         ["hw 2"],
     )
-    assert {row[-1] for row in rows} == {"#"}
+    assert all(row[-1] == "#" for row in rows)
     return {int(row[0].removeprefix("#0070")): row[-2] for row in rows}
 
 

@@ -50,7 +50,7 @@ def test_adding_never_harms_in_silence(listed_class, run, tmp_path):
     lay_out(tmp_path, {"broken.ipynb": b"{", "blank.ipynb": BLANK})
     for name in "broken.ipynb", "blank.ipynb":
         summary = run(tmp_path / name, add=True, student="s001")
-        assert (marks(summary)["s001"], "keeps their earlier work" in summary.news[0]) == (10, True)
+        assert (marks(summary)["s001"], "The earlier work of" in summary.news[0]) == (10, True)
     summary = run(tmp_path / "slip.ipynb", add=True, student="s001")
     assert "`s001.ipynb` scored more" in mark_of(summary, "s001").notes[0]
     with pytest.raises(CostlabError, match="The nearest is `s004`"):
@@ -66,7 +66,7 @@ def test_adding_to_a_sites_class(run, tmp_path, out):
     run(tmp_path / "mailed.ipynb", add=True, student="s002")
     again = CANVAS.download | {"éins004_LATE_1004_5004_work.ipynb": SLIP}
     assert "not new: 5" in run(zipped(tmp_path / "again.zip", again), add=True).news[1]
-    assert CANVAS.grades((out / "upload/grades.csv").read_bytes()) == {1: "25", 2: "20", 4: "16"}
+    assert uploaded(CANVAS, out) == {1: "25", 2: "20", 4: "16"}
     # A partner's file, which Canvas named for its sender.
     [partners] = lay_out(tmp_path / "one", {next(iter(again)): RIGHT}).iterdir()
     run(partners, add=True, student="1003")
@@ -127,8 +127,9 @@ def test_emailed_work_is_not_made_late_by_what_the_site_gets_afterwards(run, tmp
     others = {name: work for name, work in MOODLE.download.items() if "S002" not in name}
     run(zipped(tmp_path / "a.zip", others), gradebook=tmp_path / "export.csv", late_penalty="50")
     run(tmp_path / "mailed.ipynb", add=True, student="12")
-    summary = run(zipped(tmp_path / "b.zip", dict.fromkeys(MOODLE.download, BLANK)))
-    assert marks(summary)["S002 É in"] == 10
+    for work in BLANK, RIGHT:
+        summary = run(zipped(tmp_path / "b.zip", dict.fromkeys(MOODLE.download, work)))
+        assert marks(summary)["S002 É in"] == 10
 
 
 @pytest.fixture
@@ -145,7 +146,7 @@ def namesakes(run, tmp_path):
 
 def test_naming_an_unmatched_file_moves_that_one_with_its_time_and_address(namesakes, run, out):
     summary = run(namesakes[0], add=True, student="s002")
-    assert BRIGHTSPACE.grades((out / "upload/grades.csv").read_bytes()) == {2: "20"}
+    assert uploaded(BRIGHTSPACE, out) == {2: "20"}
     assert [one.member.site_id for one in summary.everyone if one.member.doubt] == [
         "302-88",
         "303-88",
@@ -165,7 +166,7 @@ def test_an_added_namesake_does_not_take_anothers_grade(run, tmp_path, out):
     )
     other = {"399-88 - S001 Éin - Oct 2, 2026 905 AM/a.ipynb": SLIP}
     summary = run(zipped(tmp_path / "b.zip", other), add=True)
-    assert BRIGHTSPACE.grades((out / "upload/grades.csv").read_bytes()) == {2: "20"}
+    assert uploaded(BRIGHTSPACE, out) == {2: "20"}
     assert (marks(summary)["S001 Éin"], marks(summary)["S001 Éin (399-88)"]) == (10, 8)
 
 
@@ -187,3 +188,77 @@ def test_added_work_does_not_follow_a_lists_number_to_another_student(run, tmp_p
     run(tmp_path / "class", gradebook=tmp_path / "list.csv")
     run(tmp_path / "mailed.ipynb", add=True, student="S004 Éin")
     assert marks(run(gradebook=tmp_path / "export.csv", column="72"))["s001"] == 10
+
+
+def uploaded(site, out):
+    return site.grades((out / "upload/grades.csv").read_bytes())
+
+
+def test_added_work_stays_with_its_student_when_they_leave_a_namesake_behind(run, tmp_path, out):
+    both = saved(BRIGHTSPACE.rows).replace(b"S002", b"S001")
+    files = {"both.csv": both, "one.csv": saved([*BRIGHTSPACE.rows[:2], *BRIGHTSPACE.rows[3:]])}
+    lay_out(tmp_path, files | {"a.ipynb": SLIP})
+    run(tmp_path / "a.ipynb", add=True, student="s002", gradebook=tmp_path / "both.csv", column="2")
+    assert uploaded(BRIGHTSPACE, out) == {2: "20"}
+    assert mark_of(run(gradebook=tmp_path / "one.csv"), "00702").member.doubt
+    assert uploaded(BRIGHTSPACE, out) == {}
+
+
+def test_adding_the_same_class_again_changes_nothing(listed_class, run):
+    before = marks(run(lay_out(listed_class, {"One Éin.ipynb": SLIP, "hw.ipynb": SLIP})))
+    assert marks(run(listed_class, add=True)) == before
+    run(listed_class / "hw.ipynb", add=True, student="s004")
+    before.pop("hw")
+    assert marks(run(listed_class, add=True)) == before | {"s004": 8}
+    assert marks(run(lay_out(listed_class, {"hw.ipynb": RIGHT}))) == before | {"s004": 10}
+
+
+def test_a_groups_fix_reaches_members_who_are_listed_later(run, tmp_path, out):
+    groups = ["Group", "Red", "Red", "", "", ""]
+    rows = [[*row[:4], group, *row[4:]] for row, group in zip(MOODLE.rows, groups, strict=True)]
+    lay_out(tmp_path, {"export.csv": saved(rows), "fix.ipynb": RIGHT})
+    run(zipped(tmp_path / "a.zip", {"Red_7_assignsubmission_file/a.ipynb": SLIP}))
+    run(tmp_path / "fix.ipynb", add=True, student="Red")
+    run(gradebook=tmp_path / "export.csv")
+    assert uploaded(MOODLE, out) == {1: "25", 2: "25"}
+
+
+def test_a_partners_folder_does_not_take_their_feedback_with_it(run, tmp_path, out):
+    download = lay_out(tmp_path / "download", BRIGHTSPACE.download)
+    run(download)
+    run(min(download.iterdir()), add=True, student="S002 Éin")
+    replies = unzipped(out / "upload/feedback.zip")
+    assert [b"S00%d" % BRIGHTSPACE.recipient(n) in replies[n] for n in replies] == [True] * 5
+
+
+def test_added_work_from_nbgrader_has_its_own_time(run, tmp_path):
+    def collected(day, work):
+        files = {"timestamp.txt": b"2026-10-0%d 10:00:00.0 UTC" % day, "a.ipynb": work}
+        lay_out(tmp_path / f"{day}/submitted/s001/{FIRST.name}", files)
+        return tmp_path / f"{day}/submitted"
+
+    run(collected(1, SLIP), due=DUE, late_penalty="50")
+    assert marks(run(collected(3, RIGHT), add=True)) == {"s001": 5}
+    assert marks(run(collected(2, SLIP + b" "), add=True)) == {"s001": 5}
+
+
+def test_a_later_download_has_the_last_word_on_lateness_and_an_earlier_has_none(run, tmp_path):
+    def download(name, work):
+        return zipped(tmp_path / "a.zip", {f"s001{name}_a.ipynb": work})
+
+    run(download("_LATE_1001_5002", RIGHT), add=True, late_penalty="50")
+    assert marks(run(download("_1001_5002", RIGHT))) == {"s001": 10}
+    assert marks(run(download("_1001_5001", SLIP), add=True)) == {"s001": 10}
+
+
+def test_a_late_file_from_the_site_keeps_its_address_and_one_named_by_an_id_replaces(
+    run, tmp_path, out
+):
+    late = "éins004_LATE_1004_5004_work.ipynb"
+    lay_out(tmp_path, {"export.csv": saved(CANVAS.rows), late: SLIP, "s003.ipynb": RIGHT})
+    options = {"gradebook": tmp_path / "export.csv", "column": "72", "late_penalty": "50"}
+    run(zipped(tmp_path / "a.zip", CANVAS.download), **options)
+    run(tmp_path / late, add=True, student="s004")
+    run(tmp_path / "s003.ipynb", add=True)
+    assert uploaded(CANVAS, out) == {1: "25", 2: "10", 3: "25", 4: "10"}
+    assert late in unzipped(out / "upload/feedback.zip")

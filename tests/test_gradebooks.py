@@ -325,6 +325,13 @@ def test_a_plain_class_list(run, tmp_path, listing):
     assert [row[-1] for row in rows] == [FIRST.name, "10", "8", "10", ""]
 
 
+def test_canvass_squashed_names_match_a_lists_whichever_comes_first(fill):
+    _, upload = fill(CANVAS.download, [["name"], ["S001 Éin"]])
+    assert upload.decode().endswith("S001 Éin,10\r\n")
+    _, upload = fill({"zeins001_1001_5001_a.ipynb": SLIP}, [["name"], ["S001 Zein"]])
+    assert upload.endswith(b"S001 Zein,8\r\n")
+
+
 def test_a_lists_own_numbers_are_not_taken_for_a_sites_ids(fill):
     rows = [["number", "name"], ["12", "S001 É in"], ["11", "S002 É in"]]
     assert fill(MOODLE.download, rows)[1].split()[1:4:2] == [b"12,S001", b"in,10"]

@@ -8,13 +8,16 @@ from pathlib import Path
 from ..errors import CostlabError
 from ..grading.results import Submission
 from ..marking.directory import Directory
-from ..marking.export import LIST, Export
-from ..marking.people import Member, People
-from ..marking.record import Added, Record
+from ..marking.export import Export
+from ..marking.member import Member
+from ..marking.names import Index
+from ..marking.people import People
+from ..marking.record import Added, Owner, Record
 from ..reporting.naming import file_name
 from ..reporting.replies import zipped
 from ..submission.files import file_at
 from ..submission.reader import Unreadable
+from ..text import some
 from .finding import Student
 from .store import ADDED, own_name
 
@@ -23,109 +26,91 @@ class Adding:
     """Decides whose each piece of work is, and whether it is worth keeping."""
 
     def __init__(self, record: Record, export: Export | None, whose: str | None) -> None:
-        self._export, self._whose = export, whose and whose.strip()
+        self._record, self._export, self._whose = record, export, whose and whose.strip()
         self._people = People(record.submissions, record.added, export)
-        unassigned = [one for one in record.added if not one.is_assigned]
-        self._downloads = People(record.submissions, unassigned, export)
         self._directory = Directory(self._people.members)
         look_up = self._directory.require if export else self._directory.named
         self._named = look_up(self._whose) if self._whose else []
+        self._rows = Index(self._people.members, lambda m: [m.sent.account] if m.sent else [])
+        self._known = 0
+        self.added, self.copies, self._news = list(record.added), dict[str, bytes](), list[str]()
 
-    def filed(self, student: Student, work: Submission) -> list[Added]:
-        """One for each student that it is to count for."""
-        if work.site and not self._whose:
-            sender = self._people.sender(work)
-            return [Added(work, _copy_name(work), sorted(sender.seen) if sender else [])]
-        holder = None if self._whose else self._people.holder(work)
-        if not (members := self._named or ([holder] if holder else [])):
-            own = replace(work, student=self._whose or work.student)
-            return [Added(own, _copy_name(own), [], is_assigned=True)]
-        source = self._unmatched(student, work)
-        copy = _copy_name(replace(work, student=members[0].student, site_id=members[0].site_id))
-        return [self._assigned(work, source, member, copy) for member in members]
+    @property
+    def news(self) -> list[str]:
+        known = f"Passed over as not new: {self._known}. With `--student`, it would count again."
+        return self._news + [known] * bool(self._known)
 
-    def is_known(self, added: Added) -> bool:
-        """A later download repeats most of the first, and must not undo what was added since."""
-        work, member = added.work, self._member(added)
-        if self._whose or not (member and (before := member.work)):
-            return False
-        are_timed = work.handed_in and before.handed_in and work.site == before.site
-        is_older = are_timed and str(work.handed_in) < str(before.handed_in)
-        return bool(is_older) or work.digest in member.seen
-
-    def objection(self, added: Added) -> str:
-        work, member = added.work, self._member(added)
-        before = member.work if member else None
-        if member and before and not work.has_answers and (before.has_answers or work.problem):
+    def take(self, student: Student, work: Submission) -> None:
+        sender = self._people.senders.get(work.account)
+        members = self._named
+        if not (self._whose or work.site or sender):  # `s002.py` may replace a site's work
+            members = [one for one in self._directory.with_id(work.student) if one.work]
+            members = members if len(members) == 1 else []
+        is_assigned = bool(self._whose or members)
+        rows = members if is_assigned else self._rows.find(work.account)
+        # A later download repeats most of the first, and must not undo what was added since.
+        is_old = sender and sender.sent and work.is_older_than(sender.sent)
+        is_new = not (is_old or (sender and work.digest in sender.seen))
+        if not self._whose and (not is_new or any(work.digest in one.seen for one in rows)):
+            self._known += 1
+            return
+        if losers := [one.label for one in rows if one.would_lose_by(work)]:
             cause = work.problem or next(iter(work.notes), "")
-            return f"`{member.label}` keeps their earlier work. {cause}"
-        return ""
+            self._news.append(f"The earlier work of {some(losers)} stays. {cause}")
+            return
+        whose = members[0].student if members else self._whose or work.student
+        site_id = members[0].site_id if members else work.site_id
+        copy = _copy_name(
+            whose, members[0].entry.site_id if members and members[0].entry else site_id, work
+        )
+        new = []
+        if is_new and (work.site or not is_assigned):
+            new.append(Added(work, copy, sorted(sender.seen) if sender else []))
+        if is_assigned:
+            source = self._unmatched(student, work, new)
+            new += [
+                Added(work, copy, sorted(one.seen), self._people.owner_for(one), source)
+                for one in members
+            ] or [Added(work, copy, [], Owner(whose, ids=(whose,)))]
+        again = {(one.copy, one.owner and one.owner.student) for one in new}
+        self.added = [a for a in self.added if (a.copy, a.owner and a.owner.student) not in again]
+        self.added += new
+        self.copies[copy] = _copy_of(student, work)
+        self._news.append(self._announcement(work, rows, whose, copy))
 
-    def announcement(self, added: Added) -> str:
-        def outcome(one: Submission) -> str:
-            return "can't be read" if one.score is None else f"scores {one.score:g}"
-
-        work, member = added.work, self._member(added) or self._people.holder(added.work)
-        start = f"Added work for `{member.label if member else work.student}` that {outcome(work)}"
-        before = (self._member(added) or Member("")).work
-        rest = f", in place of work that {outcome(before)}" if before else ""
-        hint = self._directory.hint(work.student) if self._whose else ""
-        is_new = "" if member else f" That is a new student. {hint}".rstrip()
-        return f"{start}{rest}.{is_new} To undo it, delete `{added.copy}`."
-
-    def _member(self, added: Added) -> Member | None:
-        return (self._people.holder if added.is_assigned else self._people.sender)(added.work)
-
-    def _unmatched(self, student: Student, work: Submission) -> Submission | None:
-        """The submission that this very file is, if the export has no row for that."""
+    def _unmatched(self, student: Student, work: Submission, new: Sequence[Added]) -> str | None:
+        """The account that this very file is from, if the export has no row for that."""
+        unassigned = [one for one in (*self._record.added, *new) if not one.owner]
+        senders = People(self._record.submissions, unassigned, self._export).senders
         paths = [f"/{file.path.resolve().as_posix()}" for file in student.files if file.path]
         same = [
-            theirs
-            for one in self._downloads.members
-            if one.doubt and (theirs := one.work) and theirs.digest == work.digest
-            if (work.site and theirs.account == work.account)
-            or any(path.endswith(f"/{theirs.file}") for path in paths)
+            account
+            for account, one in senders.items()
+            if one.doubt and (theirs := one.sent)
+            if (work.site and account == work.account)
+            or (theirs.digest == work.digest and any(p.endswith(f"/{theirs.file}") for p in paths))
         ]
         return same[0] if len(same) == 1 else None
 
-    def _assigned(
-        self, work: Submission, source: Submission | None, member: Member, copy: str
-    ) -> Added:
-        """Signed so that it finds the student again, whatever export comes later."""
-        sent, before = source or work, member.work
-        # A file from outside the site says nothing of time, so that of the one it replaces holds.
-        timed = sent if sent.site or not before else before
-        sender = self._downloads.holder(sent)
-        is_theirs = sent.site == "Brightspace" and not (sender and sender.entry)
-        is_theirs = is_theirs or bool(before and sent.account == before.account)
-        is_theirs = is_theirs or (sent.site == "Canvas" and sent.site_id == member.site_id)
-        site, site_id = (before.site, before.site_id) if before else (None, None)
-        if member.entry and self._export:
-            site = None if self._export.site == LIST else self._export.site
-            site_id = member.entry.site_id
-        signed = replace(
-            work,
-            student=member.student,
-            name=member.name,
-            site=site,
-            site_id=site_id,
-            late=timed.late,
-            handed_in=timed.handed_in,
-            reply_to=sent.reply_to if is_theirs else None,
-        )
-        is_timed = bool(sent.site or (before and (not member.added or member.added.is_timed)))
-        account = source.account if source else None
-        return Added(signed, copy, sorted(member.seen), True, account, is_timed)
+    def _announcement(self, work: Submission, rows: Sequence[Member], whose: str, copy: str) -> str:
+        def outcome(one: Submission) -> str:
+            return "can't be read" if one.score is None else f"scores {one.score:g}"
+
+        said = f"Added work for {some([one.label for one in rows] or [whose])} that {outcome(work)}"
+        before = rows[0].work if rows else None
+        said += f", in place of work that {outcome(before)}." if before else "."
+        if self._whose and not rows:
+            said += f" That is a new student. {self._directory.hint(whose)}".rstrip()
+        return f"{said} To undo it, delete `{copy}`."
 
 
-def _copy_name(work: Submission) -> str:
-    """No later addition takes the same name, unless it is the same work from the same student."""
-    has_id = work.site_id and work.site_id not in work.student
-    whose = f"{work.student} {work.site_id}" if has_id else work.student
+def _copy_name(student: str, site_id: str | None, work: Submission) -> str:
+    """No later addition takes the same name, unless it is the same work for the same student."""
+    whose = f"{student} {site_id}" if site_id and site_id not in student else student
     return f"{ADDED}/{file_name(whose)}-{work.digest[:6] or 'unread'}.zip"
 
 
-def copy_of(student: Student, work: Submission) -> bytes:
+def _copy_of(student: Student, work: Submission) -> bytes:
     """The file that was graded, or else all of the latest attempt."""
     sent = [file for attempt in (student.files, *student.earlier) for file in attempt]
 

@@ -63,7 +63,8 @@ def signed(submission: Submission, student: Student, assignment: Assignment) -> 
         name=student.name,
         site_id=student.site_id,
         late=student.late,
-        handed_in=_collected(student, assignment),
+        handed_in=(collected := _collected(student, assignment)),
+        attempt=int(collected.timestamp()) if collected else None,
     )
     holding = (one for one in student.uploads if one.file.holds(own.file))
     upload = next(holding, student.uploads[0] if student.uploads else None)
@@ -71,8 +72,8 @@ def signed(submission: Submission, student: Student, assignment: Assignment) -> 
 
 
 def from_site(submission: Submission, upload: Upload) -> Submission:
-    site, time = upload.person.site, upload.time
-    return replace(submission, site=site, handed_in=time, reply_to=upload.reply_to)
+    site, time, order = upload.person.site, upload.time, upload.attempt
+    return replace(submission, site=site, handed_in=time, attempt=order, reply_to=upload.reply_to)
 
 
 def _collected(student: Student, assignment: Assignment) -> datetime | None:

@@ -48,7 +48,7 @@ def remembered(folder: Path, assignment: Assignment, whole: bool) -> Record | No
 
 def _with_sites(record: Record) -> list[Submission]:
     """Version 0.1.0 kept what a site said only in the name of the file."""
-    files = [File(one.file or "", 0, io.BytesIO) for one in record.submissions]
+    files = [File(one.file or f"{one.student}/", 0, io.BytesIO) for one in record.submissions]
     found = list(record.submissions)
     for site, read in SITES.items():
         uploads = read(files)
@@ -61,6 +61,9 @@ def _with_sites(record: Record) -> list[Submission]:
                 found[at] = replace(
                     from_site(one, upload), name=person.name, site_id=person.site_id
                 )
+    # Unreadable work had no file's name, but is from the same site as the rest.
+    usual = next((one.site for one in found if one.site), None)
+    found = [replace(one, site=usual) if one.site_id and not one.site else one for one in found]
     # It gave each of Brightspace's attempts a row.
     by_time = sorted(found, key=lambda one: str(one.handed_in))
     latest = {one.account: one for one in by_time if one.handed_in}

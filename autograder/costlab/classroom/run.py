@@ -122,26 +122,11 @@ class Run:
         earlier, whose = self.record, self.request.student
         students, self.news = self._one_student() if whose else self._students(self.request.layout)
         adding = added.Adding(earlier, self.export, whose)
-        blanks = [one for own in students for one in adding.filed(own, self._unjudged(own))]
-        self.marks(changed(earlier, added=[*earlier.added, *blanks]))
-        every, known = {(one.copy, one.work.account): one for one in earlier.added}, 0
         for student, work in zip(students, self._judge(students), strict=True):
-            for one in adding.filed(student, work):
-                if adding.is_known(one):
-                    known += 1
-                elif objection := adding.objection(one):
-                    self.news.append(objection)
-                else:
-                    every.pop((one.copy, one.work.account), None)
-                    every[one.copy, one.work.account] = one
-                    self.copies[one.copy] = added.copy_of(student, work)
-                    self.news.append(adding.announcement(one))
-        if known:
-            self.news.append(
-                f"Passed over as not new: {known}. With `--student`, earlier work counts again."
-            )
+            adding.take(student, work)
+        self.copies, self.news = adding.copies, [*self.news, *adding.news]
         confined = False if self.request.unconfined else earlier.confined
-        self.record = changed(earlier, added=list(every.values()), confined=confined)
+        self.record = changed(earlier, added=adding.added, confined=confined)
 
     def marks(self, record: Record) -> Marks:
         maxima = {one.name: float(one.points) for one in self.assignment.references}

@@ -33,14 +33,20 @@ class Submission:
     site_id: str | None = None
     late: bool = False
     handed_in: datetime | None = None
+    attempt: int | None = None  # higher for a later one
     reply_to: str | None = None  # the name under which the site takes feedback
 
     @property
     def account(self) -> str:
         """Who sent it. In Moodle, a group's id can equal a participant's."""
         if not (self.site and self.site_id):
-            return self.student
+            return self.student.casefold()
         return f"{self.site} {self.site_id} {self.name if self.site == 'Moodle' else ''}"
+
+    def is_older_than(self, other: "Submission") -> bool:
+        if self.attempt and other.attempt and self.account == other.account:
+            return self.attempt < other.attempt
+        return False
 
     @property
     def has_answers(self) -> bool:

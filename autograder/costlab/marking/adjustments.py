@@ -14,8 +14,8 @@ from ..submission.names import BACKUP
 from ..text import some
 from . import tables
 from .directory import Directory
+from .member import Member
 from .names import nearest, squashed
-from .people import Member
 from .tables import Row, Table
 
 FILE = "adjustments.csv"
@@ -167,7 +167,7 @@ def _members(texts: Sequence[str], directory: Directory) -> list[Member]:
         raise CostlabError("it names no student.")
     readings = []
     for text in texts:
-        with suppress(*[CostlabError] * (len(texts) > 1)):  # one of two may be a namesake's
+        with suppress(CostlabError):  # one of two may be a namesake's
             readings.append(directory.require(text))
     if any(one != readings[0] for one in readings):
         raise CostlabError(f"{some(texts)} are different students.")
@@ -221,6 +221,6 @@ def _points(text: str, maximum: float) -> float:
     if text[0] in "+-":
         raise CostlabError(f"`{text}` looks like a change. Write the points that it is to earn.")
     points = tables.number(text)
-    if points is None or points > maximum:
+    if points is None or points > max(maximum, float(f"{maximum:g}")):
         raise CostlabError(f"the points have to be a number from 0 to {maximum:g}, not `{text}`.")
-    return points
+    return min(points, maximum)

@@ -45,8 +45,10 @@ class Gradebook:
         return f"the export has `{grade}` for them" if is_word or self.is_excused(entry) else ""
 
     def scaled(self, score: float, max_score: float) -> float:
-        if self.maximum is None or not max_score:
+        if self.maximum is None:
             return score
+        if not max_score:
+            raise CostlabError("The assignment has no points, so there is no grade to fill in.")
         return min(round(score * self.maximum / max_score + 1e-9, 2), self.maximum)
 
     @cached_property

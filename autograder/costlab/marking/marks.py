@@ -11,8 +11,9 @@ from ..text import some
 from . import adjustments, tables, times
 from .adjustments import TOTAL, Adjustments
 from .gradebook import Gradebook
+from .member import Member
 from .names import name_keys
-from .people import Member, People
+from .people import People
 from .record import Record, Rules
 
 BY_HAND = "Marked by your instructor."
@@ -136,7 +137,7 @@ def _lateness(member: Member, due: datetime | None) -> tuple[datetime | None, bo
     work, entry = member.work, member.entry
     if not work:
         return None, False
-    if member.added and not member.added.is_timed:
+    if not member.is_timed:
         entry = None
     if entry and entry.has_extension:  # whose end only the site knows
         return None, entry.late
@@ -189,7 +190,7 @@ def _on_groups(everyone: Sequence[Mark], book: Gradebook | None) -> Iterator[str
     renamed = [
         one
         for one in everyone
-        if (work := one.member.work)
+        if (work := one.member.sent)
         and work.name
         and not name_keys(work.name) & name_keys(one.member.name or "")
     ]

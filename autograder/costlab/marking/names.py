@@ -24,8 +24,9 @@ def squashed(text: str) -> str:
 
 def name_keys(name: str) -> set[str]:
     """`Last, First` shares one with `First Last`, `lastfirst` and `first_last`."""
-    last, _, first = name.partition(",")
-    return {squashed(name), squashed(f"{first} {last}"), "".join(sorted(words(name)))} - {""}
+    parts = words(name)
+    turned = {"".join(parts[at:] + parts[:at]) for at in range(min(len(parts), 8))}
+    return turned | {"".join(sorted(parts))} - {""}
 
 
 def id_key(text: str) -> str:

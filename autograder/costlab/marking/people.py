@@ -1,73 +1,20 @@
-"""Everyone in the class: the downloads and the export side by side, with added work on top."""
+"""Everyone in the class: the downloads and the export side by side, with assigned work on top."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from ..grading.results import Submission
 from ..text import some
-from .export import Entry, Export
+from .directory import Directory
+from .export import LIST, Entry, Export
 from .matching import Match, Matcher
-from .names import name_keys, squashed
-from .record import Added
+from .member import Member
+from .names import Index, id_key, name_keys, squashed
+from .record import Added, Owner
 
-
-@dataclass(eq=False)
-class Member:
-    student: str
-    work: Submission | None = None
-    entry: Entry | None = None
-    doubt: str = ""  # why the export has no row for the work
-    group: str = ""
-    notes: list[str] = field(default_factory=list)
-    seen: set[str] = field(default_factory=set)  # the digests of all work of theirs, counted or not
-    added: Added | None = None  # if that is what counts
-
-    @property
-    def name(self) -> str | None:
-        return (self.entry and self.entry.name) or (self.work.name if self.work else None)
-
-    @property
-    def site_id(self) -> str | None:
-        if self.work and self.work.site_id and not self.group:
-            return self.work.site_id
-        return (self.entry.site_id or None) if self.entry else None
-
-    @property
-    def id_is_name(self) -> bool:
-        """Then a namesake may have this id in another download, so it settles nothing."""
-        bare = self.student.removesuffix(f" ({self.site_id})")
-        names = (self.name, self.work.name if self.work else None)
-        return any(name_keys(bare) & name_keys(name) for name in names if name)
-
-    @property
-    def ids(self) -> list[str]:
-        own = [None if self.id_is_name and self.site_id else self.student, self.site_id]
-        return [*filter(None, own), *(self.entry.ids if self.entry else ())]
-
-    @property
-    def label(self) -> str:
-        """The name, with an id where that adds anything."""
-        if not self.name:
-            return self.student
-        if not self.id_is_name:
-            return f"{self.name} ({self.student})"
-        is_namesake = self.student.endswith(f" ({self.site_id})")
-        return f"{self.name} ({self.site_id})" if is_namesake else self.name
-
-    def take(self, added: Added) -> None:
-        """Added work counts, unless the student has sent new answers since."""
-        before, work = self.work, added.work
-        is_news = before and not self.added and before.digest not in (work.digest, *added.outranks)
-        self.seen |= {work.digest, *added.outranks}
-        if before and before.has_answers and (is_news or not work.has_answers):
-            self.notes = [f"`{before.file}` counts, and not the work in `{added.copy}`."]
-            return
-        self.work = replace(work, reply_to=work.reply_to or (before.reply_to if before else None))
-        self.added, self.notes = added, []
-        if before and (before.score or 0) > (work.score or 0):
-            self.notes = [f"The work in `{added.copy}` counts, though `{before.file}` scored more."]
+UNLISTED = "The export has nobody who is known to be the student that it was added for."
 
 
 class People:
@@ -76,60 +23,49 @@ class People:
     ) -> None:
         self._export, self._taken = export, {one.student.casefold() for one in submissions}
         self._by_entry: dict[Entry, Member] = {}
-        senders = self._senders(submissions, [one for one in added if not one.is_assigned])
-        works = [one.work for one in senders if one.work]
-        self._matcher = Matcher(export, works) if export else None
-        matches = self._matcher.all(works) if self._matcher else [Match()] * len(works)
-        sources = {(one.source, one.work.digest) for one in added if one.source}
-        pairs = [  # an unmatched submission has no row, once we have been told whose it is
-            (sender, match)
-            for sender, work, match in zip(senders, works, matches, strict=True)
-            if match.entries or (work.account, work.digest) not in sources
-        ]
+        self.senders = self._senders(submissions, [one for one in added if not one.owner])
+        moved = {one.source for one in added}
+        senders = [one for account, one in self.senders.items() if account not in moved]
+        works = [one.sent for one in senders if one.sent]
+        matches = Matcher(export, works).all(works) if export else [Match()] * len(works)
+        pairs = list(zip(senders, matches, strict=True))
         self.members = [one for sender, match in pairs for one in self._matched(sender, match)]
-        self._by_account = {one.work.account: one for one in self.members if one.work}
-        self._by_student = {one.student.casefold(): one for one in self.members}
         self._add_missing(pairs)
-        self._assign([one for one in added if one.is_assigned])
+        if assigned := [(one, one.owner) for one in added if one.owner]:
+            self._assign(assigned)
         self.members = [m for m in self.members if m.work or not (m.entry and m.entry.is_test)]
         self.members.sort(key=lambda one: one.student.casefold())
 
-    def holder(self, work: Submission) -> Member | None:
-        """The one whose work this would be."""
-        entries = self._matcher.one(work).entries if self._matcher else ()
-        if len(entries) == 1:
-            return self._by_entry[entries[0]]
-        if sender := self.sender(work):
-            return sender
-        namesake = self._by_student.get(work.student.casefold())
-        theirs = namesake.work if namesake else None
-        is_another = theirs and work.site and theirs.site == work.site != "Brightspace"
-        return None if is_another else namesake
+    def owner_for(self, member: Member) -> Owner:
+        account = member.sent.account if member.sent and not member.group else None
+        site = self._export.site if self._export and member.entry else None
+        listed = self._key(member.entry) if member.entry else None
+        return Owner(member.student, member.name, tuple(member.ids), account, site, listed)
 
-    def sender(self, work: Submission) -> Member | None:
-        return self._by_account.get(work.account)
-
-    def _senders(self, submissions: Sequence[Submission], added: Iterable[Added]) -> list[Member]:
-        """An added download is only more of the class, so it is matched along with the first."""
-        senders = [Member(work.student, work, seen={work.digest}) for work in submissions]
-        by_account = {work.account: one for work, one in zip(submissions, senders, strict=True)}
+    def _senders(
+        self, submissions: Sequence[Submission], added: Iterable[Added]
+    ) -> dict[str, Member]:
+        """By account. An added download is only more of the class, and is matched with the rest."""
+        senders = {w.account: Member(w.student, w, w, seen={w.digest}) for w in submissions}
         for one in added:
-            if one.work.account not in by_account:
-                senders.append(Member(self._free(one.work.student, one.work.site_id)))
-                by_account[one.work.account] = senders[-1]
-            by_account[one.work.account].take(one)
-        for sender in senders:
-            sender.added = None  # to work that is assigned, this is a download like any other
+            if one.work.account not in senders:
+                senders[one.work.account] = Member(self._free(one.work.student, one.work.site_id))
+            senders[one.work.account].take(one)
         return senders
 
     def _matched(self, sender: Member, match: Match) -> list[Member]:
-        for entry in match.entries:
-            own = replace(sender, entry=entry, notes=[*sender.notes], seen={*sender.seen})
-            if sender.work and _is_group(sender.work, entry):
-                own.student, own.group = self._new_id(entry), sender.student
-            self._by_entry[entry] = own
         sender.doubt = match.doubt
-        return [self._by_entry[entry] for entry in match.entries] or [sender]
+        entries: Sequence[Entry | None] = match.entries
+        rows = [
+            replace(sender, entry=entry, notes=[*sender.notes], seen={*sender.seen})
+            for entry in entries or [None]
+        ]
+        for row in rows:
+            if row.entry:
+                self._by_entry[row.entry] = row
+                if row.sent and _is_group(row.sent, row.entry):
+                    row.student, row.group = self._new_id(row.entry), sender.student
+        return rows
 
     def _add_missing(self, pairs: Iterable[tuple[Member, Match]]) -> None:
         for entry in self._export.entries if self._export else ():
@@ -140,24 +76,47 @@ class People:
             for one in map(self._by_entry.__getitem__, match.maybe):
                 one.notes += [] if one.work else [f"The work of `{sender.student}` may be theirs."]
 
-    def _assign(self, added: Iterable[Added]) -> None:
-        for one in added:
-            work = one.work
-            if not (member := self.holder(work)):
-                doubt = self._matcher.one(work).doubt if self._matcher else ""
-                member = Member(self._free(work.student, work.site_id), doubt=doubt)
-                self.members.append(member)
-                self._by_account[work.account] = self._by_student[member.student.casefold()] = (
-                    member
-                )
-            member.take(one)
+    def _assign(self, assigned: Iterable[tuple[Added, Owner]]) -> None:
+        listed = {self._key(entry): [one] for entry, one in self._by_entry.items()}
+        by_account = Index(self.members, lambda one: [one.sent.account] if one.sent else [])
+        directory, unlisted = Directory(self.members), {}
+
+        def rows_of(owner: Owner) -> list[Member]:
+            """Never by name, which a namesake would inherit when the student leaves."""
+            is_same_kind = bool(self._export and self._export.site == owner.site)
+            if is_same_kind and owner.listed in listed:
+                return listed[owner.listed]
+            by_id = [
+                one
+                for one in directory.with_id(*owner.ids)
+                if not (owner.name and one.name) or name_keys(owner.name) & one.name_keys
+            ]
+            found = by_account.find(owner.account or "") or (by_id if len(by_id) == 1 else [])
+            if found := [one for one in found if not (is_same_kind and one.entry)]:
+                return found
+            if owner.student not in unlisted:
+                doubt = UNLISTED if self._export else ""
+                unlisted[owner.student] = Member(self._free(owner.student, None), doubt=doubt)
+                self.members.append(unlisted[owner.student])
+            return [unlisted[owner.student]]
+
         sharing: dict[str, list[Member]] = defaultdict(list)
-        for member in self.members:
-            if member.added and member.added.source:
-                sharing[member.added.source].append(member)
+        for added, owner in assigned:
+            for member in rows_of(owner):
+                member.take(added)
+                if added.source and (sender := self.senders.get(added.source)):
+                    _move(sender, member, added)
+                    sharing[added.source] += [] if member in sharing[added.source] else [member]
         for members in (members for members in sharing.values() if members[1:]):
             for member in members:
                 member.notes.append(f"One submission counts for {some(m.label for m in members)}.")
+
+    def _key(self, entry: Entry) -> str:
+        """Two lists may use the same numbers for different students."""
+        is_list = self._export and self._export.site == LIST
+        return (
+            f"{id_key(entry.site_id)} {max(name_keys(entry.name), default='') if is_list else ''}"
+        )
 
     def _new_id(self, entry: Entry) -> str:
         """Like the id that the site's download would have given."""
@@ -170,6 +129,16 @@ class People:
             student += f" ({site_id})" if site_id and site_id not in student else "+"
         self._taken.add(student.casefold())
         return student
+
+
+def _move(sender: Member, member: Member, added: Added) -> None:
+    """The sender has turned out to be this student, so their time and later attempts go along."""
+    if sender.work and sender.work.has_answers and sender.work.digest not in added.outranks:
+        member.work, member.is_timed = sender.work, True
+    member.seen |= sender.seen
+    # The other sites' ids are the export's, so there the account is somebody else's after all.
+    if sender.sent and sender.sent.site == "Brightspace" and not member.sent:
+        member.sent = sender.sent
 
 
 def _is_group(work: Submission, entry: Entry) -> bool:

@@ -65,13 +65,24 @@ class Rules(msgspec.Struct, frozen=True):
 
 
 @dataclass(frozen=True)
+class Owner:
+    """Every way to find a student again, as downloads and exports come and go."""
+
+    student: str
+    name: str | None = None
+    ids: tuple[str, ...] = ()
+    account: str | None = None
+    site: str | None = None  # of the export that listed them
+    listed: str | None = None  # and its key for them
+
+
+@dataclass(frozen=True)
 class Added:
     work: Submission
     copy: str  # in the results folder
     outranks: list[str]  # the digests of the student's work that came before it
-    is_assigned: bool = False  # to a student, unlike work that is known by a site's account
+    owner: Owner | None = None  # unless it is its sender's, as in any download
     source: str | None = None  # the account of the unmatched submission that it is
-    is_timed: bool = False  # by the export, as it stands in for work that the site has
 
 
 class Record(msgspec.Struct, frozen=True):

@@ -28,7 +28,7 @@ SEPARATORS = {";": "a semicolon", "\t": "a tab"}
 class Shipment:
     def __init__(self, marks: Marks) -> None:
         self._marks, self._book = marks, marks.book
-        sites = Counter(mark.member.work.site for mark in marks.everyone if mark.member.work)
+        sites = Counter(mark.member.sent.site for mark in marks.everyone if mark.member.sent)
         self._site = max(filter(None, sites), key=sites.__getitem__, default=None)
         self._grades = {
             mark.member.entry: mark.upload
@@ -62,12 +62,12 @@ class Shipment:
         ]
 
     def _reply_to(self, mark: Mark) -> str | None:
-        member, work = mark.member, mark.member.work
+        member = mark.member
         if self._book and self._book.site == "Moodle":
             return moodle_reply(member.name or "", member.entry.site_id) if member.entry else None
         if self._book and self._site == "Moodle" and not member.entry:  # it may be a group
             return None
-        return work.reply_to if work else None
+        return member.sent.reply_to if member.sent else None
 
     def _for_grades(self, file: str) -> Iterator[str]:
         book, count = self._book, len(self._grades)
