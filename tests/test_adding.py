@@ -145,7 +145,8 @@ def namesakes(run, tmp_path):
 
 
 def test_naming_an_unmatched_file_moves_that_one_with_its_time_and_address(namesakes, run, out):
-    summary = run(namesakes[0], add=True, student="s002")
+    for _ in range(2):
+        summary = run(namesakes[0], add=True, student="s002")
     assert uploaded(BRIGHTSPACE, out) == {2: "20"}
     assert [one.member.site_id for one in summary.everyone if one.member.doubt] == [
         "302-88",

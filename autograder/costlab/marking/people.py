@@ -133,8 +133,9 @@ class People:
 
 def _move(sender: Member, member: Member, added: Added) -> None:
     """The sender has turned out to be this student, so their time and later attempts go along."""
-    if sender.work and sender.work.has_answers and sender.work.digest not in added.outranks:
-        member.work, member.is_timed = sender.work, True
+    work, outranked = sender.work, {*added.outranks} - {added.work.digest}
+    if work and work.has_answers and work.digest not in outranked:
+        member.work, member.is_timed = work, True
     member.seen |= sender.seen
     # The other sites' ids are the export's, so there the account is somebody else's after all.
     if sender.sent and sender.sent.site == "Brightspace" and not member.sent:
