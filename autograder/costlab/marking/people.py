@@ -96,7 +96,8 @@ class People:
                 return found
             if owner.student not in unlisted:
                 doubt = UNLISTED if self._export else ""
-                unlisted[owner.student] = Member(self._free(owner.student, None), doubt=doubt)
+                known = Submission(self._free(owner.student, None), 0, name=owner.name)
+                unlisted[owner.student] = Member(known.student, known, doubt=doubt)
                 self.members.append(unlisted[owner.student])
             return [unlisted[owner.student]]
 
