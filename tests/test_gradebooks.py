@@ -162,6 +162,11 @@ def test_canvas_gets_its_own_separator_and_decimal_mark_back(fill):
     assert [row[-1] for row in parsed(upload.decode(), ";")[:3]] == ["HW 1 (71)", "1000", "799,2"]
 
 
+def test_an_english_moodle_gets_a_point_whatever_a_spreadsheet_wrote():
+    gradebook = book(saved(MOODLE.rows, ";").replace(b"25.00", b"25,00"))
+    assert MOODLE.grades(gradebook.filled({gradebook.export.entries[0]: 7.5}, {})) == {1: "7.5"}
+
+
 @pytest.mark.parametrize("site", [CANVAS, BLACKBOARD, BRIGHTSPACE])
 def test_an_unclear_column_names_the_candidates(site):
     for asked, said in (None, "unclear"), ("HW", "unclear"), ("HW 3", "No column"):

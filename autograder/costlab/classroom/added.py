@@ -42,41 +42,49 @@ class Adding:
 
     def take(self, student: Student, work: Submission) -> None:
         sender = self._people.senders.get(work.account)
-        members = self._named
-        if not (self._whose or work.site or sender):  # `s002.py` may replace a site's work
-            members = [one for one in self._directory.with_id(work.student) if one.work]
-            members = members if len(members) == 1 else []
-        is_assigned = bool(self._whose or members)
-        rows = members if is_assigned else self._rows.find(work.account)
+        owners = self._named if self._whose or sender or work.site else self._with_id(work.student)
+        rows = owners if self._whose or owners else self._rows.find(work.account)
         # A later download repeats most of the first, and must not undo what was added since.
         is_old = sender and sender.sent and work.is_older_than(sender.sent)
         is_new = not (is_old or (sender and work.digest in sender.seen))
         if not self._whose and (not is_new or any(work.digest in one.seen for one in rows)):
             self._known += 1
-            return
-        if losers := [one.label for one in rows if one.would_lose_by(work)]:
+        elif losers := [one.label for one in rows if one.would_lose_by(work)]:
             cause = work.problem or next(iter(work.notes), "")
             self._news.append(f"The earlier work of {some(losers)} stays. {cause}")
-            return
-        whose = members[0].student if members else self._whose or work.student
-        site_id = members[0].site_id if members else work.site_id
-        copy = _copy_name(
-            whose, members[0].entry.site_id if members and members[0].entry else site_id, work
-        )
-        new = []
-        if is_new and (work.site or not is_assigned):
-            new.append(Added(work, copy, sorted(sender.seen) if sender else []))
-        if is_assigned:
-            source = self._unmatched(student, work, new)
-            new += [
-                Added(work, copy, sorted(one.seen), self._people.owner_for(one), source)
-                for one in members
-            ] or [Added(work, copy, [], Owner(whose, ids=(whose,)))]
+        else:
+            whose = owners[0].student if owners else self._whose or work.student
+            known_as = (owners[0].entry or owners[0]) if owners else work
+            copy = _copy_name(whose, known_as.site_id, work)
+            as_sent = [Added(work, copy, sorted(sender.seen) if sender else [])] * is_new
+            if self._whose or owners:
+                as_sent = as_sent if work.site else []  # a site's file is its sender's in any case
+                source = self._unmatched(student, work, as_sent)
+                self._keep(as_sent + self._assigned(work, copy, owners, source))
+            else:
+                self._keep(as_sent)
+            self.copies[copy] = _copy_of(student, work)
+            self._news.append(self._announcement(work, rows, whose, copy))
+
+    def _with_id(self, stem: str) -> list[Member]:
+        """`s002.py` replaces the work that s002 sent to the site."""
+        found = [one for one in self._directory.with_id(stem) if one.work]
+        return found if len(found) == 1 else []
+
+    def _assigned(
+        self, work: Submission, copy: str, owners: Sequence[Member], source: str | None
+    ) -> list[Added]:
+        if self._whose and not owners:
+            return [Added(work, copy, [], Owner(self._whose, ids=(self._whose,)))]
+        return [
+            Added(work, copy, sorted(m.seen), self._people.owner_for(m), source) for m in owners
+        ]
+
+    def _keep(self, new: Sequence[Added]) -> None:
+        """Adding the same work again moves it to the end, where it counts."""
         again = {(one.copy, one.owner and one.owner.student) for one in new}
-        self.added = [a for a in self.added if (a.copy, a.owner and a.owner.student) not in again]
-        self.added += new
-        self.copies[copy] = _copy_of(student, work)
-        self._news.append(self._announcement(work, rows, whose, copy))
+        others = [a for a in self.added if (a.copy, a.owner and a.owner.student) not in again]
+        self.added = [*others, *new]
 
     def _unmatched(self, student: Student, work: Submission, new: Sequence[Added]) -> str | None:
         """The account that this very file is from, if the export has no row for that."""

@@ -59,7 +59,10 @@ class Gradebook:
     @cached_property
     def _decimal_mark(self) -> str:
         export, maximum = self.export, self.column.maximum or ""
-        if self.separator != export.table.separator:  # a spreadsheet's habits, not the site's
+        # A new separator is a spreadsheet's habit, so the decimal mark may be one too.
+        if self.site == "Moodle" and self.separator != "," and export.table.columns("identifier"):
+            return "."  # in English, it would drop what follows a comma
+        if self.separator != export.table.separator:
             return tables.decimal_mark([maximum]) or "."
         grades = (entry.row.cell(one.at) for one in export.columns for entry in export.entries)
         # Canvas reads either mark. Moodle reads a point in any language, but a comma only in some.
@@ -82,10 +85,14 @@ class Gradebook:
                 return f"{grades[entry]:.10g}".replace(".", self._decimal_mark)
             if at in export.keys[:1] and text.isdigit():
                 text = ids[entry] if id_key(ids.get(entry, "")) == id_key(text) else text
-            return "#" if at in ends else inert(text) if at in keys else tables.as_text(text)
+            is_key = at in keys and "=" not in text
+            return "#" if at in ends else inert(text) if is_key else tables.as_text(text)
 
         rows = [[cell(e, at) for at in order] for e in export.entries if is_list or e in grades]
-        titles = [tables.as_text(header[at]) if is_list else header[at] for at in order]
+        # Only Brightspace finds a column by its title.
+        titles = [
+            header[at] if self.site == "Brightspace" else tables.as_text(header[at]) for at in order
+        ]
         text = tables.written([titles, *rows], self.separator, self.site == "Blackboard")
         if self.site == "Blackboard" and self.separator == "\t":
             return text.encode("utf-16")
