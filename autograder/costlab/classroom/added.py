@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from ..errors import CostlabError
@@ -10,7 +11,6 @@ from ..grading.results import Submission
 from ..marking.directory import Directory
 from ..marking.export import Export
 from ..marking.member import Member
-from ..marking.names import Index
 from ..marking.people import People
 from ..marking.record import Added, Owner, Record
 from ..reporting.naming import file_name
@@ -31,7 +31,7 @@ class Adding:
         self._directory = Directory(self._people.members)
         look_up = self._directory.require if export else self._directory.named
         self._named = look_up(self._whose) if self._whose else []
-        self._rows = Index(self._people.members, lambda m: [m.sent.account] if m.sent else [])
+        self._rows = self._people.by_account()
         self._known = 0
         self.added, self.copies, self._news = list(record.added), dict[str, bytes](), list[str]()
 
@@ -88,17 +88,25 @@ class Adding:
 
     def _unmatched(self, student: Student, work: Submission, new: Sequence[Added]) -> str | None:
         """The account that this very file is from, if the export has no row for that."""
-        unassigned = [one for one in (*self._record.added, *new) if not one.owner]
-        senders = People(self._record.submissions, unassigned, self._export).senders
+        doubtful = self._doubtful_with(new) if new else self._doubtful
         paths = [f"/{file.path.resolve().as_posix()}" for file in student.files if file.path]
         same = [
-            account
-            for account, one in senders.items()
-            if one.doubt and (theirs := one.sent)
-            if (work.site and account == work.account)
+            theirs.account
+            for theirs in doubtful
+            if (work.site and theirs.account == work.account)
             or (theirs.digest == work.digest and any(p.endswith(f"/{theirs.file}") for p in paths))
         ]
         return same[0] if len(same) == 1 else None
+
+    @cached_property
+    def _doubtful(self) -> list[Submission]:
+        return self._doubtful_with(())
+
+    def _doubtful_with(self, new: Sequence[Added]) -> list[Submission]:
+        """The unmatched submissions, those that have been moved to a student included."""
+        unassigned = [one for one in (*self._record.added, *new) if not one.owner]
+        senders = People(self._record.submissions, unassigned, self._export).senders
+        return [one.sent for one in senders.values() if one.doubt and one.sent]
 
     def _announcement(self, work: Submission, rows: Sequence[Member], whose: str, copy: str) -> str:
         def outcome(one: Submission) -> str:

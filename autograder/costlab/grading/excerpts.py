@@ -32,11 +32,7 @@ def excerpts(
     chosen: Candidate, results: Sequence[Result], assignment: Assignment
 ) -> dict[str, list[Excerpt]]:
     program = chosen.program
-    attempts = {
-        one.defines: number
-        for number, one in enumerate(program.statements)
-        if one.defines and not one.is_stub
-    }
+    attempts = program.attempt_positions()
     shown_elsewhere = {*assignment.names, *assignment.set_up.functions}
 
     def helpers(name: str) -> list[str]:

@@ -187,6 +187,8 @@ def _on_lateness(everyone: Sequence[Mark], rules: Rules) -> Iterator[str]:
 
 def _on_groups(everyone: Sequence[Mark], book: Gradebook | None) -> Iterator[str]:
     """Canvas files a group's work under one member's id."""
+    if not book or book.site != "Canvas" or all(one.member.work for one in everyone):
+        return
     renamed = [
         one
         for one in everyone
@@ -194,7 +196,7 @@ def _on_groups(everyone: Sequence[Mark], book: Gradebook | None) -> Iterator[str
         and work.name
         and not name_keys(work.name) & name_keys(one.member.name or "")
     ]
-    if book and book.site == "Canvas" and renamed and any(not m.member.work for m in everyone):
+    if renamed:
         yield (
             f"The export has another name for {_some(renamed)}. If that is group work, the "
             "group's other members are listed as missing, and the upload has one grade a group."

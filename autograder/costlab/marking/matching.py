@@ -38,7 +38,7 @@ class Matcher:
 
     def all(self, submissions: Sequence[Submission]) -> list[Match]:
         """An entry that several submissions claim goes to the strongest claim, if there is one."""
-        matches = list(map(self.one, submissions))
+        matches = list(map(self._one, submissions))
         claims: dict[Entry, list[int]] = defaultdict(list)
         for at, match in enumerate(matches):
             for entry in match.entries:
@@ -53,7 +53,7 @@ class Matcher:
                     settled[at] = Match(doubt=doubt, maybe=[entry])
         return settled
 
-    def one(self, work: Submission) -> Match:
+    def _one(self, work: Submission) -> Match:
         site_id = id_key(work.site_id or "")
         own = self._by_site_id.get(site_id) if site_id else None
         if work.site == self._site == "Moodle":

@@ -36,6 +36,9 @@ class People:
         self.members = [m for m in self.members if m.work or not (m.entry and m.entry.is_test)]
         self.members.sort(key=lambda one: one.student.casefold())
 
+    def by_account(self) -> Index[Member]:
+        return Index(self.members, lambda one: [one.sent.account] if one.sent else [])
+
     def owner_for(self, member: Member) -> Owner:
         account = member.sent.account if member.sent and not member.group else None
         site = self._export.site if self._export and member.entry else None
@@ -78,7 +81,7 @@ class People:
 
     def _assign(self, assigned: Iterable[tuple[Added, Owner]]) -> None:
         listed = {self._key(entry): [one] for entry, one in self._by_entry.items()}
-        by_account = Index(self.members, lambda one: [one.sent.account] if one.sent else [])
+        by_account = self.by_account()
         directory, unlisted = Directory(self.members), {}
 
         def rows_of(owner: Owner) -> list[Member]:

@@ -31,6 +31,7 @@ def deadline(text: str) -> datetime:
     )
 
 
+@cache
 def read(text: str) -> datetime | None:
     """A date in any language, unless it can be read in two ways."""
     found: datetime | None = None

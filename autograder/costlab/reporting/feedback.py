@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from costlab_kit.judging.model import Result
-from costlab_kit.notebook.notes import LOOKS
+from costlab_kit.notebook.notes import heading
 
 from ..grading.excerpts import Excerpt
 from ..marking import times
@@ -90,24 +90,24 @@ def _on_the_whole(mark: Mark, marks: Marks) -> Iterator[Part]:
 def _on_exercises(mark: Mark) -> Iterator[Part]:
     own, work = mark.adjustments, mark.member.work
     if not (work and mark.judged):
-        for result in mark.exercises:
-            if result.name in mark.points or result.name in own.comments:
-                lines, points = (
-                    ([result.message], _points(result)) if result.name in mark.points else ([], "")
-                )
-                yield Part(result.name, "", lines, own.comments.get(result.name, ()), points)
-        if not mark.exercises:
-            yield from (Part(n, "", [], said) for n, said in own.comments.items() if n != TOTAL)
+        yield from _marked_by_hand(mark)
         return
     for judged, result in zip(mark.judged, mark.exercises, strict=True):
         name, lines = result.name, [] if result.routine else [result.message]
         if name in own.points:
             lines.append(f"Your instructor set this to {result.points:g}, from {judged.points:g}.")
-        symbol, words, _ = LOOKS[result.status]
         comments, code = own.comments.get(name, ()), work.code.get(name, ())
-        yield Part(
-            f"{symbol} {name}: {words}", result.status, lines, comments, _points(result), code
-        )
+        yield Part(heading(result)[0], result.status, lines, comments, _points(result), code)
+
+
+def _marked_by_hand(mark: Mark) -> Iterator[Part]:
+    comments = mark.adjustments.comments
+    scored = {result.name: result for result in mark.exercises if result.name in mark.points}
+    for name in [result.name for result in mark.exercises] or comments:
+        if result := scored.get(name):
+            yield Part(name, "", [result.message], comments.get(name, ()), _points(result))
+        elif name in comments and name != TOTAL:
+            yield Part(name, "", [], comments[name])
 
 
 def _points(result: Result) -> str:

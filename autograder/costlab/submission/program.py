@@ -74,8 +74,11 @@ class Program:
 
     def attempts(self) -> dict[str, Definition | None]:
         """The last definition of each function, stubs aside; None for one that doesn't parse."""
-        pairs = zip(self.statements, self.definitions, strict=True)
-        return {one.defines: found for one, found in pairs if one.defines and not one.is_stub}
+        return {name: self.definitions[at] for name, at in self.attempt_positions().items()}
+
+    def attempt_positions(self) -> dict[str, int]:
+        numbered = enumerate(self.statements)
+        return {one.defines: at for at, one in numbered if one.defines and not one.is_stub}
 
     def moments(self, name: str, attempt: int) -> list[int]:
         """The end; the learner's checks; and just after the `attempt`'s cell and its statement."""
