@@ -11,15 +11,35 @@
 # your exercise, for one hint at a time.
 
 # %%
-import os
-import sys
-
-sys.path.insert(0, os.path.abspath("costlab_kit.zip"))  # the checks and hints
-from costlab_kit import Lesson
 import numpy as np
 
 x_train = np.array([0.5, 1.0, 1.5, 2.0, 2.3, 2.5, 3.0])
 y_train = np.array([2.15, 1.15, 2.95, 2.45, 5.5, 4.15, 3.65])
+
+
+def _find_kit(zip_name):
+    """Finds this lesson's checks and hints. You needn't read this part."""
+    import importlib.util
+    import sys
+    from pathlib import Path
+
+    here, name = Path(globals().get("__file__", "_")).absolute().parent, zip_name[:-4]
+    if "google.colab" in sys.modules and not any(here.glob(f"{name}*")):
+        print(f"Choose {zip_name}, which came with this notebook.")
+        importlib.import_module("google.colab.files").upload()
+    for kit in *here.glob(f"{name}*"), here / zip_name:  # a browser may rename or unzip it
+        if not (kit / "__init__.py").exists():
+            sys.path[:0] = str(kit), str(kit / name)
+    importlib.invalidate_caches()
+    if not importlib.util.find_spec("costlab_kit"):
+        advice = f"Put {zip_name}, which came with this lesson, in {here}, and run this again."
+        missing = ImportError(advice) if "IPython" in sys.modules else SystemExit(advice)
+        missing._render_traceback_ = lambda: [advice]
+        raise missing
+
+
+_find_kit("costlab_kit.zip")
+from costlab_kit import Lesson
 
 lesson = Lesson("absolute-error", globals())
 
@@ -30,10 +50,15 @@ lesson = Lesson("absolute-error", globals())
 # is x, the **input** or **feature**. The growth in centimetres is y, the **observation** that we
 # would like to predict. One pair (x, y) is an **example**, and m is how many we have: m = 7.
 #
-# | example number i | 1    | 2    | 3    | 4    | 5    | 6    | 7    |
-# |------------------|------|------|------|------|------|------|------|
-# | fertiliser x (g) | 0.5  | 1    | 1.5  | 2    | 2.3  | 2.5  | 3    |
-# | growth y (cm)    | 2.15 | 1.15 | 2.95 | 2.45 | 5.50 | 4.15 | 3.65 |
+# | example number i | fertiliser x (g) | growth y (cm) |
+# |------------------|------------------|---------------|
+# | 1                | 0.5              | 2.15          |
+# | 2                | 1                | 1.15          |
+# | 3                | 1.5              | 2.95          |
+# | 4                | 2                | 2.45          |
+# | 5                | 2.3              | 5.50          |
+# | 6                | 2.5              | 4.15          |
+# | 7                | 3                | 3.65          |
 #
 # The numbers are made up, and small enough to check by hand. They are in two NumPy arrays:
 
@@ -107,10 +132,13 @@ lesson.show("prediction")
 # $y^{(i)}$. The raised (i) is a label, not a power. Don't mix up i and x: **x = 2 is example 4**.
 # (Python counts from 0, so that one is `x_train[3]`.)
 #
-# | example | x   | prediction ŷ | observation y | difference ŷ − y | distance |
-# |---------|-----|--------------|---------------|------------------|----------|
-# | 4       | 2   | 3.00         | 2.45          | +0.55            | 0.55     |
-# | 5       | 2.3 | 3.36         | 5.50          | −2.14            | 2.14     |
+# |                  | example 4 | example 5 |
+# |------------------|-----------|-----------|
+# | input x          | 2         | 2.3       |
+# | prediction ŷ     | 3.00      | 3.36      |
+# | observation y    | 2.45      | 5.50      |
+# | difference ŷ − y | +0.55     | −2.14     |
+# | distance         | 0.55      | 2.14      |
 #
 # The **difference** has a sign: plus when the line is too high, minus when it is too low. If we
 # added differences up, a miss above would cancel a miss below, and a bad line could score a
@@ -256,12 +284,14 @@ lesson.check("cost")
 lesson.show("hunt")
 
 # %% [markdown]
-# The least cost is not 0, because these points don't lie on one line.
+# The least cost is not 0, because these points don't lie on one line: **the best line need not pass
+# through every point**.
 #
-# Nor is touching points the aim: **a best line need not touch any**. Suppose two seedlings get the
-# same fertiliser, and grow 1 cm and 3 cm. Any prediction from 1 to 3 leaves two gaps that add up to
-# 2, and no prediction does better. A line that passes between them is as good as one that hits
-# either.
+# This one passes through two, and that is no accident. While a line touches no point, sliding it up
+# or down changes the MAE at a steady rate, so you can slide it, at no extra cost, until it meets
+# one. Then swing it about that point in the same way, until it meets another. So **under the MAE,
+# some best line always passes through two points**, as long as the inputs are not all the same. It
+# has to be the right two, though, and only the cost can tell you which.
 
 # %%
 lesson.ask("best-line")
@@ -273,6 +303,7 @@ lesson.ask("best-line")
 # - The absolute error is the distance from a prediction to its observation. It is never negative.
 # - The MAE is the average of those distances. It is in the units of y, and is not a percentage.
 # - The cost J(w, b) is the MAE of the line with those parameters.
+# - The best line has the least cost. It need not pass through every point.
 # - To **train** a model is to look for the parameters with the least cost. You just did it by hand.
 #
 # The next lesson, `squared-error`, scores lines in a second way and draws the cost itself.

@@ -15,11 +15,6 @@
 # at a time, run `lesson.hint("grid_search")` with the name of your exercise.
 
 # %%
-import os
-import sys
-
-sys.path.insert(0, os.path.abspath("costlab_kit.zip"))  # the checks and hints
-from costlab_kit import Lesson
 import numpy as np
 
 x_train = np.array([0.5, 1.0, 1.5, 2.0, 2.3, 2.5, 3.0])
@@ -30,13 +25,39 @@ def cost(x, y, w, b):
     """Return the mean absolute error of the line w, b on the examples x, y."""
     return np.fabs(np.polyval([w, b], x) - y).mean()
 
+
+def _find_kit(zip_name):
+    """Finds this lesson's checks and hints. You needn't read this part."""
+    import importlib.util
+    import sys
+    from pathlib import Path
+
+    here, name = Path(globals().get("__file__", "_")).absolute().parent, zip_name[:-4]
+    if "google.colab" in sys.modules and not any(here.glob(f"{name}*")):
+        print(f"Choose {zip_name}, which came with this notebook.")
+        importlib.import_module("google.colab.files").upload()
+    for kit in *here.glob(f"{name}*"), here / zip_name:  # a browser may rename or unzip it
+        if not (kit / "__init__.py").exists():
+            sys.path[:0] = str(kit), str(kit / name)
+    importlib.invalidate_caches()
+    if not importlib.util.find_spec("costlab_kit"):
+        advice = f"Put {zip_name}, which came with this lesson, in {here}, and run this again."
+        missing = ImportError(advice) if "IPython" in sys.modules else SystemExit(advice)
+        missing._render_traceback_ = lambda: [advice]
+        raise missing
+
+
+_find_kit("costlab_kit.zip")
+from costlab_kit import Lesson
+
 lesson = Lesson("best-line", globals())
 
 # %% [markdown]
 # ## 1. Try everything: grid search
 #
 # Choose some slopes and some intercepts, score every combination, and keep the cheapest. Each tile
-# below is one line, coloured by its MAE. Which tile would you pick?
+# below is one line, coloured by its MAE. As on the last lesson's map, the slope runs across and the
+# intercept up. Which tile would you pick?
 
 # %%
 lesson.show("grid")
@@ -46,10 +67,11 @@ lesson.show("grid")
 # Here is a grid small enough to read. The least MAE in it is 0.76, so the search returns w = 1 and
 # b = 1.5.
 #
-# |             | b = 0.5 | b = 1.5  | b = 2.5 |
-# |-------------|---------|----------|---------|
-# | **w = 0.5** | 1.73    | 0.99     | 0.91    |
-# | **w = 1**   | 0.93    | **0.76** | 1.39    |
+# |             | w = 0.5 | w = 1    |
+# |-------------|---------|----------|
+# | **b = 2.5** | 0.91    | 1.39     |
+# | **b = 1.5** | 0.99    | **0.76** |
+# | **b = 0.5** | 1.73    | 0.93     |
 
 # %% [markdown]
 # ### Exercise 1: `grid_search`
@@ -80,8 +102,7 @@ lesson.ask("grid-size")
 #
 # Imagine standing on the bowl of the squared cost in thick fog. You can't see the bottom, but you
 # can feel the slope under your feet. So you take a step downhill, and feel again. The square on
-# this map is where you start (w runs across this time, and b up); the next two exercises add the
-# direction and then the walk.
+# this map is where you start; the next two exercises add the direction and then the walk.
 
 # %%
 lesson.show("descent")
@@ -106,11 +127,17 @@ lesson.show("descent")
 #
 # With w = 1.2 and b = 0.6:
 #
-# | i     | 1      | 2    | 3      | 4    | 5      | 6      | 7    | sum    | sum / 7     |
-# |-------|--------|------|--------|------|--------|--------|------|--------|-------------|
-# | x     | 0.5    | 1    | 1.5    | 2    | 2.3    | 2.5    | 3    |        |             |
-# | e     | −0.95  | 0.65 | −0.55  | 0.55 | −2.14  | −0.55  | 0.55 | −2.44  | **−0.3486** |
-# | e · x | −0.475 | 0.65 | −0.825 | 1.1  | −4.922 | −1.375 | 1.65 | −4.197 | **−0.5996** |
+# | i           | x   | e           | e · x       |
+# |-------------|-----|-------------|-------------|
+# | 1           | 0.5 | −0.95       | −0.475      |
+# | 2           | 1   | 0.65        | 0.65        |
+# | 3           | 1.5 | −0.55       | −0.825      |
+# | 4           | 2   | 0.55        | 1.1         |
+# | 5           | 2.3 | −2.14       | −4.922      |
+# | 6           | 2.5 | −0.55       | −1.375      |
+# | 7           | 3   | 0.55        | 1.65        |
+# | sum         |     | −2.44       | −4.197      |
+# | **sum / 7** |     | **−0.3486** | **−0.5996** |
 #
 # So ∂J/∂w ≈ −0.5996 and ∂J/∂b ≈ −0.3486.
 
@@ -183,8 +210,8 @@ lesson.ask("diverging")
 # ## 4. Solve it exactly: linear programming
 #
 # The two costs disagree about which line is best. The dashed line below has the least squared
-# cost. Move the high point, and watch that line follow. Your last function will add the line with
-# the least *absolute* cost, for comparison.
+# cost. The slider moves the high point: watch that line follow it. Your last function will add the
+# line with the least *absolute* cost, for comparison.
 
 # %%
 lesson.show("outlier")
@@ -198,35 +225,44 @@ lesson.show("outlier")
 # (Books call the sum the objective, and the rules constraints.) SciPy's `linprog` solves such
 # puzzles. It knows nothing of absolute values, so we need a trick.
 #
-# ### The trick: put a lid on each gap
+# ### Step 1: put a lid on a gap
 #
-# Give each example an extra unknown t, a lid that its difference e must fit under either way round:
+# Give a difference e an unknown t, a lid that it must fit under either way round:
 #
 # $$e ≤ t \quad \text{and} \quad −e ≤ t$$
 #
-# If e is −2, the rules say −2 ≤ t and 2 ≤ t, so the lowest lid is 2, which is |e|. Ask for the
-# least sum of lids, and each is pressed down until it equals its absolute error.
-#
-# ### A smaller problem first
-#
-# Which single number b is closest to −4, −1 and 6, in total distance? There are four unknowns: b
-# and three lids. For the first value, e is b − (−4). Move the unknowns to the left of each rule and
-# the plain number to the right, then read off what each unknown is multiplied by:
-#
-# | rule           | rearranged   | b  | t₁ | t₂ | t₃ | at most |
-# |----------------|--------------|----|----|----|----|---------|
-# | b + 4 ≤ t₁     | b − t₁ ≤ −4  | 1  | −1 | 0  | 0  | −4      |
-# | −(b + 4) ≤ t₁  | −b − t₁ ≤ 4  | −1 | −1 | 0  | 0  | 4       |
-#
-# The other two values give two rows each in the same way. Those rows are all that `linprog` needs:
+# If e is −2, the rules say −2 ≤ t and 2 ≤ t, so the lowest lid is 2, which is |e|. `linprog` wants
+# each rule with the unknowns on the left and the plain number on the right: −t ≤ −e and −t ≤ e. Run
+# this, then try other values of `gap`:
 
 # %%
 from scipy.optimize import linprog
 
+gap = -2
+lowest = linprog(
+    c=[1],  # the sum to make small: 1 times t
+    A_ub=[[-1], [-1]],  # a row for each rule: what t is multiplied by
+    b_ub=[-gap, gap],  # each rule's "at most"; the name has nothing to do with our b
+)
+print("the lowest lid:", lowest.x)
+
+# %% [markdown]
+# ### Step 2: let the gaps move
+#
+# Which single number b is closest to −4, −1 and 6, in total distance? There are four unknowns: b
+# and three lids. Ask for the least sum of lids, and each is pressed down onto its gap. For the
+# first value, e is b − (−4):
+#
+# | rule           | rearranged   | row of `A_ub` |
+# |----------------|--------------|---------------|
+# | b + 4 ≤ t₁     | b − t₁ ≤ −4  | 1, −1, 0, 0   |
+# | −(b + 4) ≤ t₁  | −b − t₁ ≤ 4  | −1, −1, 0, 0  |
+#
+# The other two values give two rows each in the same way:
+
+# %%
 closest = linprog(
-    # The sum to make small. The unknowns are b, t1, t2, t3, and only the lids count.
-    c=[0, 1, 1, 1],
-    # One row for each rule, one column for each unknown.
+    c=[0, 1, 1, 1],  # the unknowns are b, t1, t2, t3, and only the lids count
     A_ub=[
         [1, -1, 0, 0],  # b - t1 <= -4
         [-1, -1, 0, 0],  # -b - t1 <= 4
@@ -235,32 +271,71 @@ closest = linprog(
         [1, 0, 0, -1],  # b - t3 <= 6
         [-1, 0, 0, -1],  # -b - t3 <= -6
     ],
-    # Each rule's "at most". The name means upper bounds, and has nothing to do with our b.
     b_ub=[-4, 4, -1, 1, 6, -6],
-    # The lowest and highest value of each unknown. None means no limit.
-    bounds=[(None, None), (0, None), (0, None), (0, None)],
+    bounds=(None, None),  # no unknown has a lowest or a highest value
 )
 print("b and the three lids:", closest.x)
-print("total distance:", closest.fun)
+
 
 # %% [markdown]
 # The answer is b = −1, the middle value, with lids of 3, 0 and 7. Try taking out `bounds`: the
 # answer gets worse, because **`linprog` assumes that no unknown is negative** unless you tell it.
 #
-# ### From one number to a line
+# ### Step 3: write the rows with a loop
 #
-# You have just fitted a flat line. A sloping one needs one more unknown, w, and so one more column.
-# The difference is now e = w · x + b − y, where x and y are plain numbers from the example.
+# Nobody types such rows for long. Each pair differs only in its signs, and the −1 moves one column
+# along for each value. This function solves step 2 for any values. Run it, and compare the rows
+# that it prints with those above. (`[0] + [1] * 3` is `[0, 1, 1, 1]`.)
+
+# %%
+def closest_number(values):
+    m = len(values)
+    rows, limits = [], []
+    for i in range(m):
+        for sign in (1, -1):
+            row = [0] * (m + 1)
+            row[0] = sign  # the column of b
+            row[i + 1] = -1  # the column of this value's lid
+            rows.append(row)
+            limits.append(sign * values[i])
+            print(row, "at most", limits[-1])
+    found = linprog(c=[0] + [1] * m, A_ub=rows, b_ub=limits, bounds=(None, None))
+    return found.x[0]
+
+
+print("the closest number:", closest_number([-4, -1, 6]))
+
+# %% [markdown]
+# ### Step 4: from one number to a line
 #
-# |                                 | w    | b    | this example's lid | other lids | at most |
-# |---------------------------------|------|------|--------------------|------------|---------|
-# | `c`, the sum to make small      | 0    | 0    | 1                  | 1          |         |
-# | each example's row for e ≤ t    | x    | 1    | −1                 | 0          | y       |
-# | each example's row for −e ≤ t   | −x   | −1   | −1                 | 0          | −y      |
-# | `bounds`                        | free | free | 0 or more          | 0 or more  |         |
+# You have just fitted a flat line. A sloping one needs one more unknown, w, and so one more column,
+# which goes first. The difference is now e = w · x + b − y, where x and y are plain numbers from
+# the example.
 #
-# For instance, the first seedling (0.5, 2.15) gives the row 0.5, 1, −1, 0, 0, 0, 0, 0, 0, with
-# "at most" 2.15. The least total is also the least average, so there is no need to divide by m.
+# |                    | `c` | row for e ≤ t | row for −e ≤ t |
+# |--------------------|-----|---------------|----------------|
+# | w                  | 0   | x             | −x             |
+# | b                  | 0   | 1             | −1             |
+# | this example's lid | 1   | −1            | −1             |
+# | every other lid    | 1   | 0             | 0              |
+# | at most            |     | y             | −y             |
+#
+# Here it is by hand for just two points, (2, 5) and (4, 6). The best line goes through both, so
+# expect w = 0.5, b = 4 and two lids of 0:
+
+# %%
+two_points = linprog(
+    c=[0, 0, 1, 1],  # w, b, t1, t2
+    A_ub=[
+        [2, 1, -1, 0],  # 2w + b - t1 <= 5
+        [-2, -1, -1, 0],  # -2w - b - t1 <= -5
+        [4, 1, 0, -1],  # 4w + b - t2 <= 6
+        [-4, -1, 0, -1],  # -4w - b - t2 <= -6
+    ],
+    b_ub=[5, -5, 6, -6],
+    bounds=(None, None),
+)
+print("w, b and the two lids:", two_points.x)
 
 # %%
 lesson.ask("counting-rows")
@@ -269,16 +344,16 @@ lesson.ask("counting-rows")
 # %% [markdown]
 # ### Exercise 4: `least_absolute_line`
 #
-# Return a pair `(w, b)` with the least MAE, for any number of examples.
+# Return a pair `(w, b)` with the least MAE, for any number of examples. The least total is also the
+# least average, so there is no need to divide by m. Start from the body of `closest_number`:
 #
-# 1. Make `c` and `bounds`, with m + 2 entries each. Lists can be joined and repeated:
-#    `[7] + [8] * 3` is `[7, 8, 8, 8]`.
-# 2. Loop over the examples. For each, add two rows to `A_ub` and two numbers to `b_ub`. It is
-#    easiest to start a row as m + 2 zeros, and then set the three entries that matter.
-# 3. Call `linprog`. Its result's `.x` holds all the unknowns, in the order of your columns.
+# 1. Make each row one entry longer, and move the columns of b and the lids one place along.
+# 2. Fill in the new first column, and take each limit from `y`.
+# 3. Give `c` one more 0, keep `bounds=(None, None)`, and return the first two unknowns.
 #
-# On the seedlings you should get w = 0.8 and b = 1.75, with an MAE of 0.73. Other data can have
-# several equally good lines. Any of them passes, and so does any other exact method.
+# With the two points above, your rows should be those of step 4. On the seedlings you should get
+# w = 0.8 and b = 1.75, with an MAE of 0.73. Other data can have several equally good lines. Any of
+# them passes, and so does any other exact method.
 
 # %%
 def least_absolute_line(x, y):
@@ -291,9 +366,9 @@ def least_absolute_line(x, y):
 lesson.check("least_absolute_line")
 
 # %% [markdown]
-# Now go back and slide the high point upwards. A point far from the rest is called an **outlier**.
-# The least-squares line chases it, because a longer gap pulls harder. Your line stays where it is,
-# because under the absolute cost every gap pulls equally hard, however long it is.
+# Now go back, and raise the high point with the slider. A point far from the rest is called an
+# **outlier**. The least-squares line chases it, because a longer gap pulls harder. Your line stays
+# where it is, because under the absolute cost every gap pulls equally hard, however long it is.
 
 # %%
 lesson.ask("which-cost")
@@ -301,15 +376,18 @@ lesson.ask("which-cost")
 # %% [markdown]
 # ## Recap
 #
-# | method             | works on           | finds                   | the catch                          |
-# |--------------------|--------------------|-------------------------|------------------------------------|
-# | grid search        | any cost           | the best line it tried  | hopeless with many parameters      |
-# | gradient descent   | smooth costs       | ever better lines       | needs a suitable learning rate     |
-# | linear programming | the absolute cost  | a best line, exactly    | needs an unknown for every example |
+# - **Grid search** works on any cost, and finds the best line that it tried. It is hopeless with
+#   many parameters.
+# - **Gradient descent** works on smooth costs, and finds ever better lines. It needs a suitable
+#   learning rate.
+# - **Linear programming** works on the absolute cost, and finds a best line exactly. It needs an
+#   unknown for every example.
 #
 # You chose a model, chose a cost, and had the computer find the parameters that make the cost
 # least. Much of machine learning, up to the largest neural networks, follows those three steps.
 # The cost is where you say what "best" means.
+#
+# The last lesson, `real-data`, takes all this from seven seedlings to 235 real households.
 
 # %%
 lesson.progress()

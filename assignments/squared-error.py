@@ -9,15 +9,35 @@
 # name of your exercise, gives one hint at a time.
 
 # %%
-import os
-import sys
-
-sys.path.insert(0, os.path.abspath("costlab_kit.zip"))  # the checks and hints
-from costlab_kit import Lesson
 import numpy as np
 
 x_train = np.array([0.5, 1.0, 1.5, 2.0, 2.3, 2.5, 3.0])
 y_train = np.array([2.15, 1.15, 2.95, 2.45, 5.5, 4.15, 3.65])
+
+
+def _find_kit(zip_name):
+    """Finds this lesson's checks and hints. You needn't read this part."""
+    import importlib.util
+    import sys
+    from pathlib import Path
+
+    here, name = Path(globals().get("__file__", "_")).absolute().parent, zip_name[:-4]
+    if "google.colab" in sys.modules and not any(here.glob(f"{name}*")):
+        print(f"Choose {zip_name}, which came with this notebook.")
+        importlib.import_module("google.colab.files").upload()
+    for kit in *here.glob(f"{name}*"), here / zip_name:  # a browser may rename or unzip it
+        if not (kit / "__init__.py").exists():
+            sys.path[:0] = str(kit), str(kit / name)
+    importlib.invalidate_caches()
+    if not importlib.util.find_spec("costlab_kit"):
+        advice = f"Put {zip_name}, which came with this lesson, in {here}, and run this again."
+        missing = ImportError(advice) if "IPython" in sys.modules else SystemExit(advice)
+        missing._render_traceback_ = lambda: [advice]
+        raise missing
+
+
+_find_kit("costlab_kit.zip")
+from costlab_kit import Lesson
 
 lesson = Lesson("squared-error", globals())
 
@@ -80,7 +100,7 @@ lesson.ask("theta-order")
 #
 # Start with an easier problem: the three points (1, 1), (2, 2) and (3, 3), and θ₀ held at 0, so the
 # line can only swing about the origin. On each gap we draw a square. Move the slope, and see how
-# fast the squares grow. The right-hand panel fills in during the next two exercises.
+# fast the squares grow. The second panel fills in during the next two exercises.
 
 # %%
 lesson.show("curve")
@@ -100,11 +120,13 @@ lesson.show("curve")
 #
 # Here it is by hand, with m = 3 and so 2m = 6:
 #
-# | θ₁  | predictions | differences    | sum of squares        | J(0, θ₁)              |
-# |-----|-------------|----------------|-----------------------|-----------------------|
-# | 1   | 1, 2, 3     | 0, 0, 0        | 0                     | 0                     |
-# | 0.5 | 0.5, 1, 1.5 | −0.5, −1, −1.5 | 0.25 + 1 + 2.25 = 3.5 | 3.5 / 6 = 7/12 ≈ 0.58 |
-# | 0   | 0, 0, 0     | −1, −2, −3     | 1 + 4 + 9 = 14        | 14 / 6 = 7/3 ≈ 2.33   |
+# |                | θ₁ = 1  | θ₁ = 0.5       | θ₁ = 0        |
+# |----------------|---------|----------------|---------------|
+# | predictions    | 1, 2, 3 | 0.5, 1, 1.5    | 0, 0, 0       |
+# | differences    | 0, 0, 0 | −0.5, −1, −1.5 | −1, −2, −3    |
+# | squares        | 0, 0, 0 | 0.25, 1, 2.25  | 1, 4, 9       |
+# | their sum      | 0       | 3.5            | 14            |
+# | J(0, θ₁)       | 0       | 7/12 ≈ 0.58    | 7/3 ≈ 2.33    |
 #
 # **J is a name for whichever cost is in use.** Last lesson it was the MAE. Other books and
 # libraries divide the squares by m, and call that the mean squared error. Always look up the
@@ -133,8 +155,8 @@ lesson.ask("why-half")
 # %% [markdown]
 # ## 4. The cost is a curve
 #
-# Go back to the picture and sweep the slider. Each slope you try now leaves a dot on the right,
-# at the height of its cost. **A whole line on the left is a single point on the right.**
+# Go back to the picture and sweep the slider. Each slope you try now leaves a dot in the second
+# panel, at the height of its cost. **A whole line in the first panel is a single point there.**
 #
 # The dots trace a U-shaped curve, a parabola. Its lowest point is the best slope: θ₁ = 1, where the
 # line goes through all three points and J = 0.
@@ -162,7 +184,8 @@ lesson.ask("point-on-the-curve")
 # ## 5. Two parameters make a map
 #
 # Return to the seven seedlings, and let θ₀ move too. Now a line is a *pair* of numbers, a place on
-# the right-hand map. Every place has a cost, as every place on a walker's map has a height.
+# the second panel's map. The slope runs across, as it did for the curve, and the intercept runs up.
+# Every place has a cost, as every place on a walker's map has a height.
 
 # %%
 lesson.show("contours")
@@ -233,7 +256,7 @@ lesson.show("bowl")
 # - With one parameter J is a curve, and with two it is a bowl. Each point on it is one line, and
 #   the lowest point is the best line.
 #
-# In the last lesson, `best-line`, the computer finds that point for you.
+# In the next lesson, `best-line`, the computer finds that point for you.
 
 # %%
 lesson.progress()

@@ -1,3 +1,3 @@
 """costlab's own lessons. Each folder is an assignment like any instructor's."""
 
-COURSE = ("absolute-error", "squared-error", "best-line")
+COURSE = ("absolute-error", "squared-error", "best-line", "real-data")

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from .assignment import handout, public
-from .assignment.catalogue import LESSONS, lessons
+from .assignment.catalogue import LESSONS, LESSONS_KIT, lessons
 from .proving import proof
 
 ROOT = LESSONS.parent
@@ -37,7 +37,7 @@ def generated() -> Iterator[tuple[Path, bytes]]:
         yield ASSIGNMENTS / f"{assignment.name}.ipynb", handout.as_ipynb(lesson)
         yield ASSIGNMENTS / f"{assignment.name}.py", handout.as_script(lesson)
     yield EXERCISE_PAGE, exercise_page()
-    yield ASSIGNMENTS / handout.LESSONS_KIT, handout.kit(assignment)
+    yield ASSIGNMENTS / LESSONS_KIT, handout.kit(assignment)
 
 
 def is_current(path: Path, content: bytes) -> bool:

@@ -11,7 +11,9 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from . import terminal, workspace
+from costlab_kit.notebook import spelling
+
+from . import progress, terminal, workspace
 from .assignment.catalogue import assignment_named, exercise_named, lessons
 from .assignment.model import Assignment
 from .assignment.reference import Reference
@@ -56,23 +58,46 @@ def clear_errors() -> Iterator[None]:
         raise typer.Exit(2) from None
 
 
+def _show_version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"costlab {version('costlab')}")
+        raise typer.Exit
+
+
+@app.callback()
+def before_any_command(
+    version: Annotated[
+        bool, Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    spelling.spell_out_in_output()
+
+
 @app.command()
 def start(
     folder: Annotated[Path | None, Argument(metavar="[DIR]", help="Default: my-lessons.")] = None,
-    scripts: Annotated[bool, Option("--scripts", help="Python files, not notebooks.")] = False,
+    scripts: Annotated[
+        bool | None,
+        Option("--scripts/--notebooks", help="Default: what the folder has, or notebooks."),
+    ] = None,
     no_open: Annotated[bool, Option("--no-open", help="Don't open JupyterLab.")] = False,
 ) -> None:
     """Lay out the lessons and open the next one. Never overwrites your work."""
     with clear_errors():
         folder = folder or workspace.default_folder()
-        terminal.laid_out(folder, workspace.lay_out(folder, scripts), scripts)
+        scripts = workspace.has_only_scripts(folder) if scripts is None else scripts
+        progress.laid_out(folder, workspace.lay_out(folder, scripts), scripts)
         if not (no_open or scripts) and sys.stdout.isatty():
             workspace.open_next_lesson(folder)
 
 
 @app.command()
 def check(
-    path: Annotated[Path | None, Argument(help="A file or a workspace; default: here.")] = None,
+    path: Annotated[
+        Path | None, Argument(help="A file, workspace, lesson or exercise; default: here.")
+    ] = None,
     watch: Annotated[bool, Option("--watch", help="Check again at every save.")] = False,
     as_json: Annotated[bool, Option("--json", help="Print the results as JSON.")] = False,
     seed: Annotated[int, Option(help="Chooses the hidden inputs.")] = 0,
@@ -86,30 +111,35 @@ def check(
                 checked = checker.check()
                 if as_json:
                     found = [lesson.document(seed) for lesson in checked]
-                    print(json.dumps(found if checker.path.is_dir() else found[0]), flush=True)
+                    print(json.dumps(found[0] if checker.is_about_one_file else found), flush=True)
                 else:
-                    terminal.progress(checked, watch)
+                    draw = progress.on_one_screen if watch else progress.in_full
+                    draw(checked, checker.new_lessons(checked))
     raise typer.Exit(0 if all(lesson.finished for lesson in checked) else 1)
 
 
 @app.command()
-def hint(exercise: ExerciseName, assignment: Chosen = None) -> None:
+def hint(
+    exercise: Annotated[str, Argument(help="A function's name; default: the one you are on.")] = "",
+    assignment: Chosen = None,
+) -> None:
     """Show an exercise's next hint."""
     with clear_errors():
-        terminal.say(workspace.next_hint(*_exercise(exercise, assignment)))
+        chosen = assignment_named(assignment) if assignment else None
+        name = exercise or workspace.next_exercise(chosen)
+        terminal.say(workspace.next_hint(*_exercise(name, chosen)))
 
 
 @app.command()
 def solution(exercise: ExerciseName, assignment: Chosen = None) -> None:
     """Show an exercise's reference answer."""
     with clear_errors():
-        print(_exercise(exercise, assignment)[1].solution)
+        chosen = assignment_named(assignment) if assignment else None
+        print(_exercise(exercise, chosen)[1].solution)
 
 
-def _exercise(name: str, assignment: str | None) -> tuple[Assignment, Reference]:
-    return exercise_named(
-        name, [assignment_named(assignment)] if assignment else lessons().values()
-    )
+def _exercise(name: str, assignment: Assignment | None) -> tuple[Assignment, Reference]:
+    return exercise_named(name, [assignment] if assignment else lessons().values())
 
 
 @app.command()

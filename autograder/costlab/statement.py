@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from costlab_kit.judging.model import Error
 
+FIND_KIT = "_find_kit"  # the set-up's function, for which grading has no use
 # What the handouts use, and so what a learner's kernel can be taken to have.
 HANDOUT_LIBRARIES = {
     "costlab_kit",

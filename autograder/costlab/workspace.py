@@ -5,18 +5,21 @@ import os
 import shlex
 import subprocess
 import sys
-from collections.abc import Callable, Iterator, Mapping
+import zipfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
 from costlab_kit.judging import wording
 from costlab_kit.judging.layout import as_text
+from costlab_kit.judging.model import Result
 
-from .assignment.catalogue import exercise_named, is_lesson, lessons
+from .assignment.catalogue import LESSONS_KIT, exercise_named, is_lesson, lessons
 from .assignment.model import Assignment
 from .assignment.reference import Reference
 from .errors import CostlabError
@@ -24,7 +27,7 @@ from .grading import results
 from .grading.grader import Grader
 from .sandbox.processes import affordable_jobs
 from .submission.choosing import Candidate
-from .submission.files import File, file_at, is_clutter
+from .submission.files import ZIP_ERRORS, File, file_at, is_clutter
 from .submission.reader import Unreadable
 
 DEFAULT_FOLDER = Path("my-lessons")
@@ -50,6 +53,11 @@ def default_folder(assignment: Assignment | None = None) -> Path:
     return Path() if assignment or _files_by_assignment(Path(), lessons()) else DEFAULT_FOLDER
 
 
+def has_only_scripts(folder: Path) -> bool:
+    found = _files_by_assignment(folder, lessons()).values() if folder.is_dir() else ()
+    return {Path(file.name).suffix for files in found for file in files} == {".py"}
+
+
 def lay_out(folder: Path, scripts: bool) -> dict[str, bool]:
     """Write what is missing. Returns each lesson's file name, and whether it is new."""
     from .assignment import handout
@@ -61,7 +69,7 @@ def lay_out(folder: Path, scripts: bool) -> dict[str, bool]:
         for name, assignment in lessons().items()
     }
     _create(folder / TESTS, TESTS_SOURCE.encode())
-    (folder / handout.LESSONS_KIT).write_bytes(handout.kit(next(iter(lessons().values()))))
+    (folder / LESSONS_KIT).write_bytes(handout.kit(next(iter(lessons().values()))))
     return files
 
 
@@ -114,20 +122,65 @@ def next_hint(assignment: Assignment, reference: Reference) -> str:
 class Checked:
     assignment: Assignment
     submission: results.Submission
+    saved_at: float = 0.0
+    only: str = ""  # the one exercise that was asked about
+
+    @property
+    def total(self) -> int:
+        return 1 if self.only else len(self.assignment.references)
+
+    @property
+    def passed(self) -> int:
+        return sum(result.status == "passed" for result in self.submission.exercises)
+
+    @property
+    def next_up(self) -> Result | None:
+        """The first exercise to mend, or else the first to write."""
+        unsolved = [one for one in self.submission.exercises if one.status != "passed"]
+        return min(unsolved, key=lambda one: one.status != "failed", default=None)
 
     @property
     def finished(self) -> bool:
-        exercises = self.submission.exercises
-        return bool(exercises) and all(result.status == "passed" for result in exercises)
+        return self.passed == self.total
 
     def document(self, seed: int) -> dict[str, Any]:
         return results.document(self.assignment.name, seed, [self.submission])
 
 
+def in_hand(checked: Sequence[Checked]) -> Checked | None:
+    """The lesson that was worked on last, or if that is finished, the first that isn't."""
+    begun = [
+        lesson
+        for lesson in checked
+        if any(result.status != "not_attempted" for result in lesson.submission.exercises)
+    ]
+    latest = sorted(begun, key=lambda lesson: -lesson.saved_at)[:1]
+    return next((lesson for lesson in (*latest, *checked) if not lesson.finished), None)
+
+
+def next_exercise(assignment: Assignment | None) -> str:
+    with Checker(default_folder(assignment), assignment=assignment) as checker:
+        lesson = in_hand(checker.check())
+    if lesson and lesson.next_up:
+        return lesson.next_up.name
+    problem = lesson.submission.problem if lesson else "Every exercise passes."
+    raise CostlabError(f"{problem} For a hint, name an exercise.")
+
+
 class Checker:
-    """Checks one's own file or folder, as often as asked."""
+    """Checks one's own file or folder, as often as asked. The path may be an exercise or lesson."""
 
     def __init__(self, path: Path, seed: int = 0, assignment: Assignment | None = None) -> None:
+        self._assignments = {assignment.name: assignment} if assignment else lessons()
+        self._is_chosen = assignment is not None
+        owners = {n: one.name for one in self._assignments.values() for n in (one.name, *one.names)}
+        self._asked, self._owner = "", ""
+        if not path.exists() and str(path) in owners:
+            self._asked, self._owner, path = (
+                str(path),
+                owners[str(path)],
+                default_folder(assignment),
+            )
         if not path.exists():
             problem = (
                 "There are no lessons here" if path == DEFAULT_FOLDER else f"`{path}` doesn't exist"
@@ -135,12 +188,12 @@ class Checker:
             siblings = sorted(
                 {p.name for s in SUFFIXES for p in path.parent.glob(f"*{s}")} - {TESTS}
             )
+            if not path.suffix and get_close_matches(str(path), owners, cutoff=0.7):
+                raise CostlabError(wording.unknown("file or exercise", str(path), owners))
             if siblings and path != DEFAULT_FOLDER:
                 raise CostlabError(wording.unknown("file", path.name, siblings))
             raise CostlabError(f"{problem}. `costlab start` lays the lessons out.")
         self.path, self._seed = path, seed
-        self._is_chosen = assignment is not None
-        self._assignments = {assignment.name: assignment} if assignment else lessons()
         self._graders: dict[str, Grader] = {}
         self._jobs = 0
 
@@ -165,9 +218,21 @@ class Checker:
             raise CostlabError(
                 f"There are no lessons in `{self.path}`. `costlab start` lays them out."
             )
+        if self._owner:
+            found = {self._owner: found.get(self._owner, [])}
         self._jobs = self._jobs or affordable_jobs(len(found), sandboxes=len(found))
         with ThreadPoolExecutor(self._jobs) as pool:
             return list(pool.map(self._check, found, found.values()))
+
+    @property
+    def is_about_one_file(self) -> bool:
+        return bool(self._owner) or not self.path.is_dir()
+
+    def new_lessons(self, checked: Sequence[Checked]) -> list[str]:
+        """Those that an upgrade has brought since this workspace was laid out."""
+        is_workspace = (self.path / TESTS).exists() and not (self._is_chosen or self._owner)
+        present = [lesson.assignment.name for lesson in checked]
+        return [name for name in lessons() if is_workspace and name not in present]
 
     def saves(self) -> Iterator[None]:
         """Yields at once, and then each time that a lesson is saved."""
@@ -205,7 +270,12 @@ class Checker:
         if name not in self._graders:
             self._graders[name] = Grader(assignment, self._seed, "preferred", reveal=True)
         submission, _ = self._graders[name].grade(self.path.resolve().stem, files)
-        return Checked(assignment, submission if files else replace(submission, problem=NO_FILE))
+        if only := self._asked * (self._asked in assignment.names):
+            asked = [result for result in submission.exercises if result.name == only]
+            submission = replace(submission, exercises=asked)
+        submission = submission if files else replace(submission, problem=NO_FILE)
+        saved_at = max((os.path.getmtime(file.path or "") for file in files), default=0)
+        return Checked(assignment, submission, saved_at, only)
 
 
 def _files_by_assignment(folder: Path, among: Assignments) -> dict[str, list[File]]:
@@ -219,10 +289,15 @@ def _files_by_assignment(folder: Path, among: Assignments) -> dict[str, list[Fil
         name: own or [file for file, owner in zip(others, owners, strict=True) if owner == name]
         for name, own in named.items()
     }
-    is_workspace = (folder / TESTS).exists()
-    return {
-        name: own for name, own in found.items() if own or (is_workspace and is_lesson(among[name]))
-    }
+    return {name: own for name, own in found.items() if own or _was_laid_out(among[name], folder)}
+
+
+def _was_laid_out(assignment: Assignment, folder: Path) -> bool:
+    """The kit is written with the lessons, so it tells a deleted one from a newer one."""
+    with suppress(*ZIP_ERRORS), zipfile.ZipFile(folder / LESSONS_KIT) as kit:
+        is_in_kit = assignment.name in " ".join(kit.namelist()).replace("_", "-")
+        return is_in_kit and is_lesson(assignment) and (folder / TESTS).exists()
+    return False
 
 
 def _assignment_of(file: File, among: Assignments) -> str | None:
@@ -243,7 +318,9 @@ def pytest_test(test_file: str) -> Callable[[str], None]:
 
     @pytest.mark.parametrize("name", [name for one in lessons().values() for name in one.names])
     def test_exercise(name: str) -> None:
-        submission = submissions()[exercise_named(name, lessons().values())[0].name]
+        lesson = exercise_named(name, lessons().values())[0].name
+        if not (submission := submissions().get(lesson)):
+            pytest.skip(f"`costlab start` adds the lesson `{lesson}`")
         failed = [
             as_text(r) for r in submission.exercises if r.name == name and r.status != "passed"
         ]

@@ -150,7 +150,7 @@ def hunt(figure: Figure, yours: LearnerCode) -> Update:
             ["your best so far", number(best[0], 3), *map(number, best[1:])],
             ["best possible", number(LEAST_MAE, 3), "", ""],
         ]
-        return Readout(encouragement(best[0] - LEAST_MAE), table)
+        return Readout(encouragement(cost - LEAST_MAE), table)
 
     return update
 

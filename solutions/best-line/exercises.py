@@ -145,11 +145,14 @@ def least_absolute_line(x: Array, y: Array) -> Pair:
 
     # The unknowns are w, b, and a lid on each example's absolute error.
     m = len(x)
-    line = np.column_stack([x, np.ones(m)])
-    found = linprog(
-        c=[0, 0] + [1] * m,
-        A_ub=np.block([[line, -np.eye(m)], [-line, -np.eye(m)]]),
-        b_ub=np.concatenate([y, -y]),
-        bounds=(None, None),
-    )
+    rows, limits = [], []
+    for i in range(m):
+        for sign in (1, -1):
+            row = [0] * (m + 2)
+            row[0] = sign * x[i]
+            row[1] = sign
+            row[i + 2] = -1
+            rows.append(row)
+            limits.append(sign * y[i])
+    found = linprog(c=[0, 0] + [1] * m, A_ub=rows, b_ub=limits, bounds=(None, None))
     return found.x[0], found.x[1]

@@ -22,6 +22,7 @@ from common.plots import (
     draw,
     draw_contours,
     number,
+    panels,
     seedling_axes,
 )
 from costlab import LearnerCode, Readout, Slider, picture
@@ -84,13 +85,13 @@ def walk(yours: LearnerCode, rate: float, steps: int) -> list[Array]:
 )
 def descent(figure: Figure, yours: LearnerCode) -> Update:
     """The path of gradient descent on the cost's contours, beside the cost after each step."""
-    left, right = figure.subplots(1, 2, width_ratios=[3, 2])
-    left.set(xlim=(-2.5, 5), ylim=(-2.5, 3), aspect="equal", xlabel="slope w", ylabel="intercept b")
+    left, right = panels(figure)
+    left.set(xlim=(-2, 4.5), ylim=(-2.5, 3), aspect="equal", xlabel="slope w", ylabel="intercept b")
     right.set(xlim=(0, 100), ylim=(0.3, 100), yscale="log", xlabel="steps taken")
     right.set_yticks([0.5, 1, 10, 100], ["0.5", "1", "10", "100"])
     right.set_ylabel("squared cost J")
     right.minorticks_off()
-    ws, bs = np.linspace(-2.5, 5, 101), np.linspace(-2.5, 3, 101)
+    ws, bs = np.linspace(-2, 4.5, 101), np.linspace(-2.5, 3, 101)
     draw_contours(left, ws, bs, squared_cost(*np.meshgrid(ws, bs, indexing="ij")))
     least = squared_cost(*np.polyfit(X, Y, 1))
     draw(right, [0, 100], [least, least], GUIDE, "least cost")

@@ -129,8 +129,9 @@ SOLVER_SYMPTOMS = [
     ),
     Symptom(
         "linprog-shapes",
-        "The pieces handed to `linprog` don't fit together. Pass each by its name. `c`, `bounds` "
-        "and every row of `A_ub` need an entry for each unknown, and `b_ub` one for each row.",
+        "The pieces handed to `linprog` don't fit together. Pass each by its name. `c`, every "
+        "row of `A_ub` and a list of `bounds` need an entry for each unknown, and `b_ub` one for "
+        "each row.",
         error="^ValueError: Invalid input for linprog",
     ),
     Symptom(

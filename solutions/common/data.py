@@ -1,4 +1,4 @@
-"""The seven examples that every lesson uses.
+"""The seven examples that the first three lessons use.
 
 If you change them, costlab tells you which worked numbers in `exercises.py` no longer hold.
 `lesson.md`, `questions.toml` and the pictures quote those numbers too.

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from costlab import Readout
@@ -49,6 +50,12 @@ def draw_gaps(axes: Axes, x: Array, y: Array, y_hat: Array, label: str = "gaps")
     draw(axes, np.repeat(x, 3), np.column_stack([y, y_hat, pen_up]).ravel(), GAP, label)
 
 
+def panels(figure: Figure) -> list[Axes]:
+    """Two, side by side, or one above the other on a narrow screen."""
+    figure.subfigures(1, 2)
+    return [panel.add_subplot() for panel in figure.subfigs]
+
+
 def seedling_axes(axes: Axes, top: float = 7) -> Axes:
     axes.set(xlim=(0, 3.5), ylim=(-1, top), xlabel="fertiliser x (g)", ylabel="growth y (cm)")
     axes.grid(color="#EEEEEE")
@@ -62,13 +69,15 @@ def contour_levels(costs: Array) -> Array:
     return np.array(CONTOUR_LEVELS) * (1 if usual else float(f"{typical / 3:.0e}"))
 
 
-def draw_contours(axes: Axes, across: Array, up: Array, costs: Array) -> None:
+def draw_contours(
+    axes: Axes, across: Array, up: Array, costs: Array, rings: Array | None = None
+) -> None:
     """Rings of equal cost, where `costs[i, j]` belongs to `across[i]` and `up[j]`."""
     if not np.isfinite(costs).any():
         return
     heights = np.clip(costs.T, -1e9, 1e9)
-    levels = contour_levels(heights)
+    levels = contour_levels(heights) if rings is None else rings
     shades = [str(grey) for grey in np.linspace(1, 0.8, len(levels) + 1)]
     axes.contourf(across, up, heights, levels, colors=shades, extend="both")
-    rings = axes.contour(across, up, heights, levels, colors=GREY, linewidths=0.8)
-    axes.clabel(rings, fmt="%g", fontsize=8, colors="black")
+    drawn = axes.contour(across, up, heights, levels, colors=GREY, linewidths=0.8)
+    axes.clabel(drawn, fmt="%g", fontsize=8, colors="black")

@@ -1,20 +1,27 @@
 """Mistakes in the steps that several exercises share: predicting, adding up, dividing."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
-from costlab import Mistake
+from costlab import Mistake, Symptom
 
 Function = Callable[..., Any]
+Known = TypeVar("Known", Mistake, Symptom)
 
 
 def through(mistakes: Iterable[Mistake], whole: Function) -> list[Mistake]:
     """Mistakes in one step as mistakes in the whole, which takes that step as first argument."""
     return [replace(slip, function=partial(whole, slip.function)) for slip in mistakes]
+
+
+def without_the_seedlings(mistakes: Iterable[Known]) -> list[Known]:
+    """Leaves out those that only make sense beside the seven examples."""
+    return [one for one in mistakes if not re.search("seven|lesson-line", one.label or "")]
 
 
 def about(reteach: str, *mistakes: Mistake) -> list[Mistake]:

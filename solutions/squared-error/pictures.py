@@ -22,6 +22,7 @@ from common.plots import (
     draw_contours,
     draw_gaps,
     number,
+    panels,
     seedling_axes,
 )
 from costlab import LearnerCode, Readout, Slider, picture
@@ -60,7 +61,7 @@ def curve(figure: Figure, yours: LearnerCode) -> Update:
     """A line with a square on each gap, beside the curve of its cost against its slope."""
     x = y = np.array([1.0, 2, 3])
     across, slopes = np.linspace(0, 7, 36), np.linspace(-0.25, 2.25, 51)
-    left, right = figure.subplots(1, 2)
+    left, right = panels(figure)
     left.set(xlim=(0, 7), ylim=(-1, 6), aspect="equal", xlabel="input x", ylabel="output y")
     right.set(xlim=(-0.3, 2.3), ylim=(-0.2, 4), xlabel="slope θ₁", ylabel="cost J(0, θ₁)")
     costs = yours.call("cost_curve", x, y, slopes, shape=slopes.shape)
@@ -94,17 +95,17 @@ def curve(figure: Figure, yours: LearnerCode) -> Update:
 )
 def contours(figure: Figure, yours: LearnerCode) -> Update:
     """A line among the examples, beside its place on a contour map of the cost."""
-    left, right = figure.subplots(1, 2)
+    left, right = panels(figure)
     seedling_axes(left).set(title="one line")
-    right.set(xlim=(THETA0.low, THETA0.high), ylim=(THETA1.low, THETA1.high))
-    right.set(xlabel=THETA0.label, ylabel=THETA1.label, title="the cost J of every line")
-    draw_contours(right, THETA0_VALUES, THETA1_VALUES, surface(yours))
+    right.set(xlim=(THETA1.low, THETA1.high), ylim=(THETA0.low, THETA0.high))
+    right.set(xlabel=THETA1.label, ylabel=THETA0.label, title="the cost J of every line")
+    draw_contours(right, THETA1_VALUES, THETA0_VALUES, surface(yours).T)
 
     def update(theta0: float, theta1: float) -> Readout:
         draw(left, X, Y, DOT, "examples")
         draw(left, X_ACROSS, heights(yours, X_ACROSS, theta0, theta1), LINE, "your line")
         draw_gaps(left, X, Y, heights(yours, X, theta0, theta1))
-        draw(right, [theta0], [theta1], MARKER | {"clip_on": False}, "your line's place")
+        draw(right, [theta1], [theta0], MARKER | {"clip_on": False}, "your line's place")
         cost = float(yours.call("squared_error_cost", X, Y, theta0, theta1))
         return cost_readout(theta0, theta1, cost)
 

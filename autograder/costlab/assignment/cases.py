@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import warnings
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -28,7 +29,7 @@ PLAIN = "numbers, booleans, text, None, NumPy arrays, and lists, tuples, sets an
 
 def call(function: Callable[..., Any], args: Args) -> Outcome:
     """Call an author's function in this process. It may raise anything, TooSlow included."""
-    with calling.one_at_a_time, np.errstate(all="ignore"):
+    with calling.one_at_a_time, np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
         watchdog.start()
         return calling.limited_call(function, args, SECONDS)
 

@@ -14,6 +14,7 @@ from .model import Assignment
 from .reference import Reference
 
 LESSONS = Path(costlab_lessons.__path__[0]).resolve()
+LESSONS_KIT = "costlab_kit.zip"
 
 
 @cache

@@ -9,6 +9,7 @@ import re
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from importlib import resources
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -19,13 +20,13 @@ from nbformat import NotebookNode, v4
 import costlab_kit
 from costlab_kit.judging import practice
 
+from ..statement import FIND_KIT
 from . import public
-from .catalogue import is_lesson, lessons
+from .catalogue import LESSONS_KIT, is_lesson, lessons
 from .folder import LESSON
 from .model import Assignment
 from .reference import Reference
 
-LESSONS_KIT = "costlab_kit.zip"
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 SET_UP = "# set-up"
 EXERCISE = re.compile(r"# *exercise *: *(\w+)", re.IGNORECASE)
@@ -55,11 +56,11 @@ def exercise_cells(reference: Reference, checker: str = "lesson") -> Cells:
 
 def set_up_cell(assignment: Assignment) -> NotebookNode:
     long = ", ".join(assignment.set_up.long_data)
+    finder = (resources.files("costlab") / "templates" / "find_kit.py").read_text("utf-8")
     source = (
-        "import os\nimport sys\n\n"
-        f'sys.path.insert(0, os.path.abspath("{kit_name(assignment)}"))  # the checks and hints\n'
-        f"from costlab_kit import Lesson\n{assignment.set_up.shown}".rstrip()
-        + f'\n\nlesson = Lesson("{assignment.name}", globals())'
+        f"{assignment.set_up.shown.strip()}\n\n\n{finder}\n\n".lstrip()
+        + f'{FIND_KIT}("{kit_name(assignment)}")\nfrom costlab_kit import Lesson\n\n'
+        + f'lesson = Lesson("{assignment.name}", globals())'
         + (long and f"  # this also defines {long}")
     )
     return v4.new_code_cell(source, id="set-up")

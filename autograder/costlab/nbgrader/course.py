@@ -14,7 +14,7 @@ from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
 from ..assignment import copying, handout
-from ..assignment.catalogue import is_lesson, lessons
+from ..assignment.catalogue import LESSONS_KIT, is_lesson, lessons
 from ..assignment.model import Assignment
 from ..errors import CostlabError
 from ..grading.grader import new_seed
@@ -112,11 +112,11 @@ def _add_settings(path: Path, seed: int, config: Config) -> None:
 
 def _add_lesson(assignment: Assignment, notebook: NotebookNode, folder: Path) -> str:
     present = list(folder.glob("*.ipynb"))
-    if present and not any(handout.LESSONS_KIT.encode() in path.read_bytes() for path in present):
+    if present and not any(LESSONS_KIT.encode() in path.read_bytes() for path in present):
         return TAKEN
     folder.mkdir(parents=True, exist_ok=True)
-    if not (folder / handout.LESSONS_KIT).exists():
-        (folder / handout.LESSONS_KIT).write_bytes(source.kit(assignment))
+    if not (folder / LESSONS_KIT).exists():
+        (folder / LESSONS_KIT).write_bytes(source.kit(assignment))
     if present:
         return "already there, and left as it is"
     (folder / f"{assignment.name}.ipynb").write_bytes(handout.as_ipynb(notebook))

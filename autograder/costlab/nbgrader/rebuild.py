@@ -11,7 +11,7 @@ from nbgrader.utils import is_grade, is_solution, is_task
 from ..submission.program import Program
 from ..submission.reader import Cell, Work
 from . import saved
-from .source import ANY_HIDDEN
+from .source import ANY_HIDDEN, space_tables
 
 NOT_FOUND = "This cell wasn't found in the submission. The answer may be in another one."
 
@@ -41,6 +41,7 @@ def rebuild(release: NotebookNode, work: Work | None, remarks: Sequence[str]) ->
             slots[last].append(model)
     heading = [v4.new_markdown_cell(_fenced("\n".join(remarks)))] if remarks else []
     rebuilt = heading + [cell for slot in slots for cell in slot]
+    space_tables(rebuilt)  # a course from 0.1.0 lacks the style
     for number, cell in enumerate(rebuilt):
         cell.id = f"cell-{number}"
     return v4.new_notebook(cells=rebuilt, metadata=deepcopy(release.metadata))

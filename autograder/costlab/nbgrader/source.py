@@ -5,6 +5,7 @@ import io
 import re
 import textwrap
 import zipfile
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +29,11 @@ IN_KERNEL = """
     submission/dependence submission/program submission/splitting
 """.split()  # noqa: SIM905
 CHECK = re.compile(r"""^lesson\.check\(["'](\w+)["']\)""", re.MULTILINE)
+TABLE = re.compile(r"-- *:?\| *:?--")
+TABLE_STYLE = (
+    "\n\n<style>.text_cell_render table {margin: 1em 0} .text_cell_render :is(td, th) "
+    "{padding: .2em .8em; border-bottom: 1px solid #ccc}</style>"
+)
 HIDDEN = """
 ### {begin}
 # Only for courses without costlab's settings. The long word holds the hidden cases of `{owner}`.
@@ -72,7 +78,15 @@ def notebook(assignment: Assignment, seed: int, config: Config) -> NotebookNode:
 
     lesson = handout.notebook(assignment, exercise)
     _marked(next(cell for cell in lesson.cells if cell.id == "set-up"))
+    space_tables(lesson.cells)
     return lesson
+
+
+def space_tables(cells: Sequence[NotebookNode]) -> None:
+    """nbgrader's pages give a table no style. Notebooks have their own, and ignore this one."""
+    texts = [cell for cell in cells if cell.cell_type == "markdown"]
+    if first := next((cell for cell in texts if TABLE.search(cell.source)), None):
+        first.source = first.source.removesuffix(TABLE_STYLE) + TABLE_STYLE
 
 
 def kit(assignment: Assignment) -> bytes:

@@ -11,8 +11,9 @@ START_OTTER = """\
 try:
     import otter
 
+    open("tests/{first}.py").close()  # Otter's checks are in this folder
     grader = otter.Notebook()
-except ImportError:  # the same checks, without Otter
+except (ImportError, OSError):  # the same checks, without Otter
     from types import SimpleNamespace
 
     grader = SimpleNamespace(check=lesson.check, check_all=lesson.progress)"""
@@ -68,7 +69,7 @@ def _notebook(assignment: Assignment) -> NotebookNode:
     after_set_up = [cell.id for cell in cells].index("set-up") + 1
     lesson.cells = [
         *cells[:after_set_up],
-        v4.new_code_cell(START_OTTER, id="start-otter"),
+        v4.new_code_cell(START_OTTER.format(first=assignment.names[0]), id="start-otter"),
         *cells[after_set_up:],
         v4.new_markdown_cell(HAND_IN, id="hand-in"),
         v4.new_code_cell("grader.check_all()", id="check-all"),

@@ -17,7 +17,7 @@ from costlab_kit.judging.calling import unparsable
 from costlab_kit.judging.libraries import ALLOWED
 from costlab_kit.judging.model import Definition, Error
 
-from ..statement import HANDOUT_LIBRARIES, Statement
+from ..statement import FIND_KIT, HANDOUT_LIBRARIES, Statement
 from . import splitting
 from .splitting import UNPARSABLE, Broken
 
@@ -97,7 +97,9 @@ class Program:
             if isinstance(part, Broken):
                 last = part.offset + part.text.rstrip().count("\n") + 1
                 self._add(_broken(part, number), Place(cell.lines, part.offset + 1, last))
-            elif part.lineno <= set_up_lines and _named_by(part) in self._provided:
+            elif _finds_the_kit(part) or (
+                part.lineno <= set_up_lines and _named_by(part) in self._provided
+            ):
                 continue
             elif inner := splitting.exported_cell(part):
                 self._add_cell(inner, number)
@@ -143,6 +145,13 @@ def _named_by(node: ast.stmt) -> str:
         case ast.FunctionDef(name) | ast.ClassDef(name) | ast.Assign([ast.Name(name)]):
             return name
     return ""
+
+
+def _finds_the_kit(node: ast.stmt) -> bool:
+    match node:
+        case ast.FunctionDef(name) | ast.Expr(ast.Call(ast.Name(name))):
+            return name == FIND_KIT
+    return False
 
 
 def _compiled(node: ast.stmt, filename: str, flags: int) -> CodeType:

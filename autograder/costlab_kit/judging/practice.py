@@ -1,14 +1,16 @@
 """Read an assignment's public part: what a learner's checks, pictures and questions need."""
 
 import json
+import pkgutil
 import sys
-import zipfile
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from importlib import resources
+from pathlib import Path
 from typing import Any
+from zipimport import zipimporter
 
 from .model import Case, Cause, Exercise, Fingerprint, Outcome, Symptom
 from .values import pack, unpack
@@ -30,14 +32,17 @@ class Practice:
 def load(assignment: str) -> Practice:
     """From the first kit on the search path that has it, so that handouts can share a folder."""
     name = f"{assignment}.json"
-    for entry in filter(zipfile.is_zipfile, sys.path):
-        with suppress(KeyError), zipfile.ZipFile(entry) as kit:
-            return read(kit.read(f"{FOLDER}/{name}"))
+    for entry in sys.path:
+        path, kit = Path(entry, FOLDER, name), pkgutil.get_importer(entry)
+        with suppress(OSError):
+            return read(
+                kit.get_data(str(path)) if isinstance(kit, zipimporter) else path.read_bytes()
+            )
     with suppress(ImportError, OSError):
         return read((resources.files(FOLDER) / name).read_bytes())
     raise FileNotFoundError(
-        f"The checks for `{assignment}` are missing. Put the zip file that came with this "
-        "notebook in the same folder, and run the set-up cell again."
+        f"Put the zip that came with `{assignment}` in the same folder as this file, and run "
+        "this again."
     )
 
 

@@ -1,21 +1,54 @@
 """A limit on a call's processor time that works on every system and inside a notebook."""
 
 import ctypes
-import math
 import signal
 import sys
 import threading
 import time
 import traceback
 from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import takewhile
 from types import FrameType
 from typing import Any
 
 TICK = 0.05
+WAITING = 5.0  # further seconds on the clock, for a call that waits and so uses no processor
 
 
 class TooSlow(BaseException):
     """Not an Exception, so that a learner's `except Exception` lets it through."""
+
+    def __del__(self) -> None:
+        """A bare `except` has swallowed it, if the call is still going. Its next line raises."""
+        for frame in watchdog.overdue_frames():
+            if frame.f_globals.get("__name__") == "__main__":
+                sys.settrace(lambda *event: None)
+                frame.f_trace = _raise_too_slow
+
+
+def _raise_too_slow(*event: object) -> None:
+    raise TooSlow
+
+
+@dataclass
+class _Call:
+    seconds: float
+    frame: FrameType
+    thread: int
+    is_overdue: bool = False
+
+    def start_clocks(self) -> None:
+        self._deadline = time.process_time() + self.seconds
+        self._latest = time.monotonic() + self.seconds + WAITING
+
+    def is_late(self) -> bool:
+        return time.process_time() >= self._deadline or time.monotonic() >= self._latest
+
+    def inner_frames(self) -> list[FrameType]:
+        """None once it has ended."""
+        stack = [frame for frame, _ in traceback.walk_stack(sys._current_frames()[self.thread])]
+        return [*takewhile(lambda one: one is not self.frame, stack)] if self.frame in stack else []
 
 
 class Watchdog:
@@ -23,9 +56,7 @@ class Watchdog:
 
     def __init__(self) -> None:
         self._started = False
-        self._watched = 0
-        self._seconds = 0.0
-        self._deadline = math.inf
+        self._call: _Call | None = None
         self._lock = threading.Lock()
 
     def start(self, use_signals: bool = False) -> None:
@@ -38,16 +69,29 @@ class Watchdog:
         self._started = True
 
     def run(self, seconds: float, function: Callable[..., Any], *args: Any) -> Any:
-        self._watched, self._seconds = threading.get_ident(), seconds
-        self._deadline = time.process_time() + seconds
+        call, tracer = _Call(seconds, sys._getframe(), threading.get_ident()), sys.gettrace()
+        call.start_clocks()
+        self._call = call
         try:
-            return function(*args)
+            result = function(*args)
         finally:
             with self._lock:
-                self._deadline = math.inf
+                self._call = None
+            del call.frame  # or the two would keep each other, and the arguments, alive
+            if call.is_overdue:
+                sys.settrace(tracer)
+        if call.is_overdue:
+            raise TooSlow
+        return result
+
+    def overdue_frames(self) -> list[FrameType]:
+        """Those of this thread's call, if it has been interrupted."""
+        call = self._call
+        is_overdue = call and call.is_overdue and call.thread == threading.get_ident()
+        return call.inner_frames() if call and is_overdue else []
 
     def _on_signal(self, number: int, frame: FrameType | None) -> None:
-        if self._overdue():
+        if self._call and _must_end(self._call):
             raise TooSlow
 
     def _watch(self) -> None:
@@ -55,19 +99,21 @@ class Watchdog:
         while True:
             pause(TICK)
             with self._lock:
-                if self._overdue():
+                if self._call and _must_end(self._call):
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                        ctypes.c_ulong(self._watched), ctypes.py_object(TooSlow)
+                        ctypes.c_ulong(self._call.thread), ctypes.py_object(TooSlow)
                     )
 
-    def _overdue(self) -> bool:
-        if time.process_time() < self._deadline:
-            return False
-        # Importing SciPy can take a second, through no fault of the learner's.
-        stack = traceback.walk_stack(sys._current_frames()[self._watched])
-        importing = any(frame.f_code.co_name == "_find_and_load" for frame, _ in stack)
-        self._deadline = time.process_time() + self._seconds if importing else math.inf
-        return not importing
+
+def _must_end(call: _Call) -> bool:
+    if not (call.is_late() and (frames := call.inner_frames())):
+        return False
+    call.start_clocks()
+    # Importing SciPy can take a second, through no fault of the learner's.
+    if any(frame.f_code.co_name == "_find_and_load" for frame in frames):
+        return False
+    call.is_overdue = True
+    return True
 
 
 watchdog = Watchdog()

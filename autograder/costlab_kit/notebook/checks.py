@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..diagnosis.advice import explain
-from ..judging import practice, syntax
-from ..judging.model import Args, Outcome, Result
+from ..judging import practice, syntax, wording
+from ..judging.model import Args, Definition, Error, Outcome, Result
 from ..judging.verdict import settle_all
 from .live import Live
 
@@ -22,13 +22,31 @@ class Checks:
         reached = syntax.reached_from(self._subject, exercise)
         needed = [self.exercises[name] for name in (*filter(reached.get, earlier), exercise)]
         result = explain(settle_all(needed, self._subject, {})[-1], earlier)
-        if result.status != "passed" and (reused := self._subject.reused_name(exercise)):
-            message = (
-                f"`{reused}` is no longer a function: a line such as `{reused} = ...` has reused "
-                "its name. Choose another name there, then restart the kernel and run all cells."
-            )
-            return Result(exercise, "failed", 0, result.max_points, None, message)
+        if result.status != "passed" and (problem := self._out_of_step(exercise, reached)):
+            return Result(exercise, "failed", 0, result.max_points, None, problem)
         return result
 
     def call(self, exercise: str, calls: Sequence[Args]) -> list[Outcome]:
         return self._subject.run(exercise, calls)
+
+    def cell_error(self, exercise: str) -> Error | None:
+        return self._subject.cell_error(exercise)
+
+    def _out_of_step(self, exercise: str, reached: dict[str, Definition]) -> str:
+        """What is wrong with the cells that have been run, whatever the function's own code."""
+        if reused := self._subject.reused_name(exercise):
+            return (
+                f"`{reused}` is no longer a function: a line such as `{reused} = ...` has reused "
+                "its name. Choose another name there, then restart the kernel and run all cells."
+            )
+        used = {one.id for found in reached.values() for one in syntax.outside_names(found.node)}
+        not_run = [one for one in self.exercises if one in used - self.namespace.keys()]
+        if broken := next(filter(self.cell_error, not_run), None):
+            return f"`{exercise}` uses `{broken}`, whose cell has an error. Mend that first."
+        if not_run:
+            cells = "cells that define" if not_run[1:] else "cell that defines"
+            return (
+                f"`{exercise}` can't be checked yet. Run the {cells} {wording.series(not_run)}, "
+                "then check again. After a restart, Python has forgotten every cell."
+            )
+        return ""

@@ -1,12 +1,15 @@
 """The object that a lesson's cells talk to."""
 
 import os
+import re
 import sys
 from collections import Counter
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from ..judging import values, wording
-from . import notes
+from . import notes, spelling
 from .checks import Checks
 
 
@@ -14,49 +17,73 @@ class Lesson(Checks):
     """Checks, hints, pictures and questions for the functions in `namespace`."""
 
     def __init__(self, assignment: str, namespace: dict[str, Any]) -> None:
-        super().__init__(assignment, namespace)
+        try:
+            super().__init__(assignment, namespace)
+        except FileNotFoundError as missing:
+            raise notes.briefly(missing, str(missing)) from None
         namespace |= {name: values.unpack(data) for name, data in self.practice.data.items()}
         self._hints_seen: Counter[str] = Counter()
+        spelling.spell_out_in_output()
 
-    def check(self, exercise: str) -> None:
-        """Try your function on the practice cases, and say what is wrong if anything is."""
-        if self._knows(exercise):
+    @notes.stoppable()
+    def check(self, exercise: str = "") -> None:
+        """Say whether your function is right, and if not, why. By default, the first unsolved."""
+        if not (exercise := exercise or self._first_unsolved()):
+            self.progress()
+        elif self._knows(exercise):
             result = self.result(exercise)
             notes.verdict(result, bool(self.exercises[exercise].hints))
             if result.status != "passed" and "NBGRADER_EXECUTION" in os.environ:
                 print(result.brief, file=sys.stderr)  # nbgrader passes a cell without this
 
-    def hint(self, exercise: str = "") -> None:
-        """Show the next hint, by default for the first unsolved exercise. Run it again for more."""
-        unsolved = (name for name in self.exercises if self.result(name).status != "passed")
-        exercise = exercise or next(unsolved, list(self.exercises)[-1])
+    @notes.stoppable()
+    def hint(self, exercise: str = "", number: int = 0) -> None:
+        """Show the next hint, or the one with that number. By default, for the first unsolved."""
+        exercise = exercise or self._first_unsolved() or list(self.exercises)[-1]
         if self._knows(exercise):
-            hints = self.exercises[exercise].hints
-            notes.remark(wording.hint(exercise, hints, self._hints_seen[exercise]))
-            self._hints_seen[exercise] += 1
+            is_chosen = isinstance(number, int) and number > 0
+            seen = self._hints_seen[exercise] = (
+                number if is_chosen else self._hints_seen[exercise] + 1
+            )
+            notes.hint(exercise, self.exercises[exercise].hints, seen)
 
+    @notes.stoppable()
     def progress(self) -> None:
         """Show where you stand on each of this notebook's exercises."""
-        notes.progress([self.result(name) for name in self.exercises if name in self.namespace])
+        names = self._assigned()
+        notes.progress([*map(self.result, names)], {*names} - self.namespace.keys())
 
+    @notes.stoppable()
     def show(self, picture: str) -> None:
         """Draw a picture with your own functions."""
         from . import drawing  # matplotlib is slow to import, and checks don't need it
 
         drawing.show(self, picture)
 
-    def ask(self, question: str) -> None:
-        """Ask an ungraded question."""
+    def ask(self, question: str, answer: str = "") -> None:
+        """Ask an ungraded question. Where you can't click, give your answer's letter."""
         from . import questions
 
-        questions.ask(self.practice.questions, question)
+        questions.ask(self.practice.questions, question, answer)
+
+    def _assigned(self) -> list[str]:
+        """An instructor may have deleted an exercise's cells from an nbgrader notebook."""
+        graded = []
+        with suppress(OSError, ValueError):
+            saved = Path(f"{self.name}.ipynb").read_text("utf-8")
+            graded = re.findall(r'"grade_id": ?"check-(\w+)"', saved)
+        return [name for name in self.exercises if name in graded] or [*self.exercises]
+
+    def _first_unsolved(self) -> str:
+        return next((one for one in self._assigned() if self.result(one).status != "passed"), "")
 
     def _knows(self, exercise: str) -> bool:
-        if exercise not in self.exercises:
+        if exercise not in [*self.exercises]:
             name = getattr(exercise, "__name__", None)
             notes.remark(
                 f'Put the name in quotes: `"{name}"`.'
                 if name
                 else wording.unknown("exercise in this lesson", str(exercise), self.exercises)
             )
-        return exercise in self.exercises
+            return False
+        return True

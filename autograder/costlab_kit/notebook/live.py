@@ -4,9 +4,11 @@ import ast
 import inspect
 import linecache
 import re
+import threading
+import time
 import warnings
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from typing import Any
 
@@ -27,7 +29,7 @@ class Live:
     def definition(self, name: str) -> Definition | None:
         function = self.namespace.get(name)
         own = inspect.isfunction(function) and function.__globals__ is self.namespace
-        if not own or self._cell_error(name):
+        if not own or self.cell_error(name):
             return None
         code = self.namespace[name].__code__
         lines = linecache.getlines(code.co_filename)
@@ -40,13 +42,16 @@ class Live:
     def run(
         self, name: str, calls: Sequence[Args], trials: Sequence[Trial] = (), hidden: bool = False
     ) -> list[Outcome]:
-        if error := self._cell_error(name):
+        if error := self.cell_error(name):
             return [Outcome(error=error) for _ in calls]
         # Pictures and later exercises call a function too. Within one cell, only the first waits.
         cell = len(self._history)
         hung_before = cell in self._hung and self._hung[cell] in syntax.reached_from(self, name)
         is_doubtful = hung_before or (not trials and self._has_stuck_loop(name))
-        outcomes = calling.run(self.namespace, name, calls, trials, self._libraries, is_doubtful)
+        with calling.one_at_a_time, _without_pauses(self.namespace):
+            outcomes = calling.run(
+                self.namespace, name, calls, trials, self._libraries, is_doubtful
+            )
         hung = any(got.error and got.error.kind == "TooSlow" for got in outcomes)
         if hung and cell and not trials:
             self._hung.setdefault(cell, name)
@@ -82,7 +87,7 @@ class Live:
         """The cells that IPython has run."""
         return self.namespace.get("_ih", ())
 
-    def _cell_error(self, name: str) -> Error | None:
+    def cell_error(self, name: str) -> Error | None:
         """Why the function's latest cell didn't define it, which left an older one in force."""
         header = re.compile(rf"^(?:[Dd]ef +{name}\b|{name} *=(?! *{name}\b))", re.MULTILINE)
         for cell in reversed(self._history):
@@ -94,6 +99,25 @@ class Live:
                     return calling.unparsable(name, error, cell.split("\n"))
                 return _missing_library(name, cell[: found.start()].split("\n"))
         return None
+
+
+@contextmanager
+def _without_pauses(namespace: dict[str, Any]) -> Iterator[None]:
+    """As in grading: a pause changes no result, and there are hundreds of calls to make."""
+    real, caller = time.sleep, threading.get_ident()
+
+    def sleep(seconds: Any) -> None:
+        if threading.get_ident() != caller:
+            real(seconds)
+
+    imported = [name for name, value in list(namespace.items()) if value is real]
+    time.sleep = sleep
+    namespace.update(dict.fromkeys(imported, sleep))
+    try:
+        yield
+    finally:
+        time.sleep = real
+        namespace.update(dict.fromkeys(imported, real))
 
 
 def _missing_library(name: str, lines: Sequence[str]) -> Error | None:

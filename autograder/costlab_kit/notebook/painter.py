@@ -4,23 +4,28 @@ import io
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from types import FunctionType
+from typing import Any
 
 import matplotlib.style
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 from PIL import Image
 
-from ..judging import syntax
+from ..judging import syntax, wording
+from ..judging.model import Error
 from .checks import Checks
 from .picture import LearnerCode, Picture, Readout
 
 DOTS_PER_INCH = 125
 STYLE = {"axes.spines.top": False, "axes.spines.right": False, "axes.titlesize": 10}
+LEGEND: dict[str, Any] = {"frameon": False, "fontsize": 9, "columnspacing": 1, "handlelength": 1.5}
+LEGEND_COLUMNS = (5, 4)  # for a whole figure, and for one of its panels
 STAMPS = [
-    ("failed", "Drawn with your {}, which isn't right yet", "#B34700"),
+    ("failed", "Your {} isn't right yet", "#B34700"),
     ("not_attempted", "Waiting for your {}", "#666666"),
 ]
 
@@ -33,9 +38,24 @@ class Note:
 
 @dataclass(frozen=True)
 class Frame:
-    png: bytes
+    pixels: Image.Image
+    edges: list[int]  # of its panels, from left to right
     readout: Readout
     notes: list[Note]
+
+    @property
+    def png(self) -> bytes:
+        return _png(self.pixels)
+
+    @property
+    def panels(self) -> list[bytes]:
+        height = self.pixels.height
+        return [_png(self.pixels.crop((a, 0, b, height))) for a, b in pairwise(self.edges)]
+
+
+def _png(pixels: Image.Image) -> bytes:
+    pixels.save(png := io.BytesIO(), "png", compress_level=1)
+    return png.getvalue()
 
 
 class Painter:
@@ -44,13 +64,24 @@ class Painter:
     def __init__(self, checks: Checks, picture: Picture) -> None:
         self._checks = checks
         self._picture = picture
-        self._drawn_with: dict[str, object] = {}
+        self._code = LearnerCode(checks)
+        self._is_prepared = False
+        self.note_the_code()
+
+    def note_the_code(self) -> None:
+        self._noted = _in_use(self._checks.namespace, [*self._picture.needs, *self._code.used])
+        self._cell_errors = self._errors_in_cells()
 
     def is_stale(self) -> bool:
         namespace = self._checks.namespace
-        return not self._drawn_with or any(
-            namespace.get(name) is not value for name, value in self._drawn_with.items()
+        return self._cell_errors != self._errors_in_cells() or any(
+            namespace.get(name) is not value for name, value in self._noted.items()
         )
+
+    def give_up(self) -> None:
+        """It isn't stale until the code changes again, but the next frame starts afresh."""
+        self._is_prepared = False
+        self.note_the_code()
 
     def paint(self, values: Sequence[float]) -> Frame:
         # The learner's own plotting style stays out, and a wrong answer's overflows stay quiet.
@@ -59,17 +90,23 @@ class Painter:
             warnings.catch_warnings(action="ignore"),
             np.errstate(all="ignore"),
         ):
-            if self.is_stale():
+            if not self._is_prepared or self.is_stale():
                 self._prepare()
             still = set(self._artists())
             readout = self._update(*values)
-            self._drawn_with = _in_use(self._checks.namespace, [*self._results, *self._code.used])
+            self.note_the_code()
             moving = [artist for artist in self._artists() if artist not in still]
             self._restore_backdrop(moving, values)
             for artist in sorted(moving, key=Artist.get_zorder):
                 self._figure.draw_artist(artist)
                 artist.remove()
-        return Frame(self._png(), readout, list(self._notes()))
+        pixels = Image.fromarray(np.asarray(self._canvas.buffer_rgba())).convert("RGB")
+        edges = sorted({0, *(round(panel.bbox.x0) for panel in self._panels), pixels.width})
+        return Frame(pixels, edges, readout, list(self._notes()))
+
+    def _errors_in_cells(self) -> dict[str, Error]:
+        needs = filter(self._checks.exercises.__contains__, self._picture.needs)
+        return {name: error for name in needs if (error := self._checks.cell_error(name))}
 
     def _prepare(self) -> None:
         needs = filter(self._checks.exercises.__contains__, self._picture.needs)
@@ -78,15 +115,19 @@ class Painter:
         self._figure = Figure(self._picture.size, DOTS_PER_INCH, layout="constrained")
         self._canvas = FigureCanvasAgg(self._figure)
         self._update = self._picture.prepare(self._figure, self._code)
+        self._panels: Sequence[Figure | SubFigure] = self._figure.subfigs or [self._figure]
         self._backdrop: object = None
         self._viewpoint: list[float] | None = None
         self._stamp()
+        self._is_prepared = True
 
     def _stamp(self) -> None:
         """Say what is amiss in the image itself, as some previews show nothing else."""
         for status, words, colour in STAMPS:
             if names := self._with_status(status):
-                self._figure.suptitle(words.format(names[0]), color=colour, size=10)
+                for panel in self._panels:  # each keeps the room, so that they stay level
+                    is_first = panel is self._panels[0]
+                    panel.suptitle(words.format(names[0]), color=colour, size=9, alpha=+is_first)
                 return
 
     def _artists(self) -> list[Artist]:
@@ -98,10 +139,10 @@ class Painter:
         if viewpoint == self._viewpoint:
             self._canvas.restore_region(self._backdrop)
             return
-        if not self._figure.legends:
-            self._figure.legend(
-                loc="outside lower center", ncols=5, frameon=False, fontsize=9, columnspacing=1
-            )
+        for panel in self._panels:
+            if not (panel.legends or self._figure.legends):
+                columns = LEGEND_COLUMNS[len(self._panels) > 1]
+                panel.legend(loc="outside lower center", ncols=columns, **LEGEND)
         for artist in moving:
             artist.set(animated=True, in_layout=False)
         self._canvas.draw()
@@ -109,24 +150,28 @@ class Painter:
         self._backdrop = self._canvas.copy_from_bbox(self._figure.bbox)
         self._viewpoint = viewpoint
 
-    def _png(self) -> bytes:
-        png = io.BytesIO()
-        pixels = Image.fromarray(np.asarray(self._canvas.buffer_rgba()))
-        pixels.convert("RGB").save(png, "png", compress_level=1)
-        return png.getvalue()
-
     def _notes(self) -> Iterator[Note]:
         # Later failures often follow from the first, so one is enough to read.
         for name in self._with_status("failed")[:1]:
-            yield Note(f"Your `{name}` isn't right yet. {self._results[name].brief}", True)
+            yield Note(self._failure(name), True)
         for name in self._with_status("not_attempted"):
-            yield Note(f"Write `{name}` to see {self._picture.needs[name]}.", False)
+            verb = "Write `{}`" if name in self._checks.namespace else "Write `{}` and run its cell"
+            yield Note(f"{verb.format(name)} to see {self._picture.needs[name]}.", False)
         for name in sorted(self._code.gave_nothing):
             if name in self._results:
                 if self._results[name].status == "passed":
                     yield Note(f"For some settings, your `{name}` gave nothing to draw.", True)
             elif name not in self._picture.needs:  # or else its exercise has been dropped
                 yield Note(f"The provided `{name}` has changed. Run the set-up cell again.", True)
+
+    def _failure(self, name: str) -> str:
+        result, error = self._results[name], self._cell_errors.get(name)
+        if error and result.account:
+            where = wording.line(error.line_number, error.line)
+            return (
+                f"Python couldn't run the cell with `{name}`. {result.account.cause} See {where}."
+            )
+        return f"Your `{name}` isn't right yet. {result.brief}" if result.account else result.brief
 
     def _with_status(self, status: str) -> list[str]:
         return [name for name, result in self._results.items() if result.status == status]

@@ -6,8 +6,6 @@ from html import escape
 from string import ascii_lowercase
 from typing import Any
 
-from IPython.display import display
-
 from ..judging import wording
 from . import notes
 
@@ -28,12 +26,13 @@ class Question:
     prompt: str
     choices: list[Choice]
 
-    def _repr_html_(self) -> str:
+    def as_html(self, answer: str = "") -> str:
         # <details> needs no kernel and no script, so it also works in an exported page.
         choices = "".join(
-            f'<details style="margin:.4em 0"><summary style="cursor:pointer">{escape(choice.text)}'
-            f'</summary><div style="margin:.3em 1.2em">{escape(choice.explanation)}</div></details>'
-            for choice in self.choices
+            f'<details style="margin:.4em 0"{" open" * (letter == answer)}>'
+            f'<summary style="cursor:pointer">{escape(choice.text)}</summary>'
+            f'<div style="margin:.3em 1.2em">{escape(choice.explanation)}</div></details>'
+            for letter, choice in self._lettered.items()
         )
         return (
             '<div style="border-left:4px solid #999;padding:.2em .8em;max-width:52em">'
@@ -41,23 +40,29 @@ class Question:
             f"{choices}</div>"
         )
 
-    def __repr__(self) -> str:
-        lettered = list(zip(ascii_lowercase, self.choices, strict=False))
+    def as_text(self, name: str, answer: str = "") -> str:
+        chosen = self._lettered.get(answer)
         lines = [
             f"Question: {self.prompt}",
-            *(f"  {letter}) {choice.text}" for letter, choice in lettered),
-            "Choose before you read on.",
-            *(f"  {letter}) {choice.explanation}" for letter, choice in lettered),
+            *(f"  {letter}) {choice.text}" for letter, choice in self._lettered.items()),
+            f"You chose {answer}. {chosen.explanation}"
+            if chosen
+            else f'To answer, add your letter to its line, as in `lesson.ask("{name}", "a")`.',
         ]
-        return "".join(textwrap.fill(line, 88, subsequent_indent=" " * 5) + "\n" for line in lines)
+        return "\n".join(textwrap.fill(line, 88, subsequent_indent=" " * 5) for line in lines)
+
+    @property
+    def _lettered(self) -> dict[str, Choice]:
+        return dict(zip(ascii_lowercase, self.choices, strict=False))
 
 
 def read(entry: dict[str, Any]) -> Question:
     return Question(entry["prompt"], [Choice(**choice) for choice in entry["choices"]])
 
 
-def ask(questions: dict[str, Any], name: str) -> None:
+def ask(questions: dict[str, Any], name: str, answer: str) -> None:
     if name in questions:
-        display(read(questions[name]))
+        question, letter = read(questions[name]), str(answer).strip(" )").lower()
+        notes.show(question.as_html(letter), question.as_text(name, letter))
     else:
         notes.remark(wording.unknown("question", str(name), questions))
