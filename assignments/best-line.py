@@ -288,6 +288,7 @@ print("b and the three lids:", closest.x)
 # that it prints with those above. (`[0] + [1] * 3` is `[0, 1, 1, 1]`.)
 
 # %%
+# Step 2, for any number of values.
 def closest_number(values):
     m = len(values)
     rows, limits = [], []

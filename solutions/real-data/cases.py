@@ -5,16 +5,20 @@ from random import Random
 
 import numpy as np
 
-from common.coincidences import ALL, EVERYWHERE, INPUTS, OBSERVATIONS, POINTS, X, Y
+from common.coincidences import ALL, EVERYWHERE, INPUTS, POINTS, X, Y
 from common.inputs import LONG, MANY_EXAMPLES, Array, Draw, line_scale, samples, scaled
 from common.trials import Trials
 from costlab import Case
 
-DATA = [*EVERYWHERE, *INPUTS, *OBSERVATIONS, *POINTS]
+# NumPy's `Polynomial` drops a slope that comes out as exactly 0, which is no fault of a learner's.
+DATA = [
+    sample
+    for sample in (*EVERYWHERE, *INPUTS, *POINTS)
+    if np.ptp(sample.x) and np.cov(sample.x, sample.y)[0, 1]
+]
 CLOUDS = [  # x, y
     Case(([-3, 6, 1, 2], [13, -14, 1, -2]), where="the points lie exactly on a line"),
-    Case(([1, 2, 3, 6], [4, 0, 3, 3]), where="the best line is nearly level"),
-    Case(([1, 2, 3], [4, 7, 4]), where="the best line is level"),
+    Case(([1, 2, 3, 4], [4, 7, 7, 4.1]), where="the best line is nearly level"),
     Case(([1, 2, 3], [3, 2, 7]), where="the best line goes through the origin"),
     Case(([1, 2, 3, 6], [2, 2, 0, 4]), where="one y equals the mean of y"),
     Case(([5, 5, 1, 5], [1, 4, 2, 9]), where="the first two inputs, and the last, are equal"),
@@ -52,9 +56,7 @@ SPLITS = [  # x, y, k
     Case(([1, 2, 4, 1, 2], [6, 3, 8, 6, 0], 3), where="a held-out example repeats an earlier one"),
     Case(([1, 2, 4, 3, 3], [6, 3, 8, 1, 9], 3), where="the held-out inputs are equal"),
     Case(([2, 2, 5, 1, 7], [1, 4, 3, 8, 2], 3), where="the first two inputs are equal"),
-    Case(([1, 2, 3, 5, 0], [4, 7, 4, 1, 6], 3), where="the fitted line is level"),
     Case(([0, 2, -2, 0, 1], [0, 3, 0, 2, 0], 3), where="some values are 0"),
-    Case(([1, 2, 4, 3], [0, 0, 0, 0], 2), where="every y is 0"),
     Case(([1e-6, 2e-6, 5e-6, 4e-6], [6, 3, 8, 1], 3), where="the inputs are very small"),
     Case(([3e6, -1e6, 4e6, 2e6], [6, 3, 8, 1], 3), where="the inputs are very large"),
 ]
@@ -84,7 +86,9 @@ def _scattered(random: Random, tidy: bool) -> Iterator[tuple[str, Array, Array]]
 def clouds(random: Random, tidy: bool) -> Iterator[Case]:
     yield from (Case((x, y), where=kind) for kind, x, y in _scattered(random, tidy))
     yield from CLOUDS
-    yield from (Case((x, y), where=kind) for kind, x, y, _, _ in DATA if np.ptp(x))
+    if tidy:  # under a seed, its slope could come out as exactly 0
+        yield Case((X, [0.7] * 3), where="every y is the same")
+    yield from (Case((x, y), where=kind) for kind, x, y, _, _ in DATA)
 
 
 def columns(random: Random, tidy: bool) -> Iterator[Case]:
@@ -111,8 +115,14 @@ def _cancelling(x: Array) -> float:
     return float(np.mean(x**2) / np.var(x))
 
 
+def _magnified(x: Array) -> float:
+    """The same for a fit, which may also be found by inverting the normal equations."""
+    terms = np.column_stack([x, np.ones(len(x))])
+    return _cancelling(x) + np.linalg.cond(terms) ** 2 / 1000
+
+
 def _fit_scale(x: Array, y: Array) -> float:
-    return np.abs(y).max() * _cancelling(x) * (1 + 1 / np.std(x))
+    return np.abs(y).max() * _magnified(x) * (1 + 1 / np.std(x))
 
 
 def _huber_scale(x: Array, y: Array, w: float, b: float, delta: float) -> float:
@@ -120,7 +130,7 @@ def _huber_scale(x: Array, y: Array, w: float, b: float, delta: float) -> float:
 
 
 def _held_out_scale(x: Array, y: Array, k: int) -> float:
-    return np.abs(y).max() * _cancelling(x[:k]) * np.abs(x).max() / np.std(x[:k])
+    return np.abs(y).max() * _magnified(x[:k]) * np.abs(x).max() / np.std(x[:k])
 
 
 LEAST_SQUARES_LINE = Trials("least_squares_line", clouds, _fit_scale, seeded=(1,))

@@ -37,7 +37,7 @@ def cost(x: Array, y: Array, w: float, b: float) -> float:
         "With those arrays as `dx` and `dy`, divide the sum of `dx * dy` by the sum of `dx * dx`. "
         "Then `b` is the mean of y, less `w` times the mean of x. `return` both, `w` first.",
     ],
-    mistakes=[*mistakes.LEAST_SQUARES_LINE, *mistakes.SYMPTOMS],
+    mistakes=[*mistakes.LEAST_SQUARES_LINE, *mistakes.FITTING_SYMPTOMS, *mistakes.SYMPTOMS],
     reteach="The formula: centre x and y, divide two sums, then go through the two means.",
 )
 def least_squares_line(x: Array, y: Array) -> Pair:
@@ -82,7 +82,7 @@ def standardise(x: Array) -> Array:
         "In a loop, let `e` be the absolute error. If it is at most `delta`, add half its square "
         "to a total; if not, add `delta` times (`e` less half of `delta`). Then divide by m.",
     ],
-    mistakes=[*mistakes.HUBER_COST, *mistakes.SYMPTOMS],
+    mistakes=[*mistakes.HUBER_COST, *mistakes.BRANCH_SYMPTOMS, *mistakes.SYMPTOMS],
     reteach="Huber's cost: each absolute error picks its own branch, and the scores are averaged.",
 )
 def huber_cost(x: Array, y: Array, w: float, b: float, delta: float) -> Numbers:

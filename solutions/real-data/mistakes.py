@@ -108,11 +108,14 @@ _SLOPE = about(
         lambda x, y: (y[-1] - y[0]) / (x[-1] - x[0]),
         "Your slope comes from the first and last examples alone. Every example has to count.",
     ),
-    Mistake(
-        "mean-of-ratios",
-        lambda x, y: np.mean(_centred(y) / _centred(x)),
-        "You divide example by example, and then average. Add up the top and the bottom "
-        "separately, and divide once.",
+    *(
+        Mistake(
+            "divides-too-soon",
+            lambda x, y, combine=combine: combine(_centred(y) / _centred(x)),
+            "You divide example by example. Add up the top and the bottom separately, and "
+            "divide once.",
+        )
+        for combine in (np.mean, np.sum)
     ),
     Mistake(
         "divides-by-deviation",
@@ -222,6 +225,15 @@ LEAST_SQUARES_LINE = [
             lambda x, y: add_up(_centred(x) * _centred(y)) / add_up(_centred(x) ** 2), x, y
         ),
     ),
+    *(
+        Mistake(
+            "whole-matrix",
+            lambda x, y, less=less: _line(lambda x, y: np.cov(x, y) / x.var(ddof=less), x, y),
+            "`np.cov` gives a table of 2 by 2 numbers, so `w` is a table too. The entry for x with "
+            "y is at `[0, 1]`.",
+        )
+        for less in (0, 1)
+    ),
     Mistake("returns-slope", _slope, "That is the slope alone. Return the intercept with it."),
     Mistake(
         "returns-predictions",
@@ -229,6 +241,21 @@ LEAST_SQUARES_LINE = [
         "Those are the line's predictions. The exercise asks for its parameters, (w, b).",
     ),
     Mistake("swapped-results", lambda x, y: _fit(x, y)[::-1]),
+]
+FITTING_SYMPTOMS = [
+    Symptom(
+        "flat-design",
+        "This routine needs a table with a row for each example, and a column for each parameter: "
+        "x for the slope, and ones for the intercept. It is given a flat array.",
+        error=r"^LinAlgError: [01]-dimensional array given",
+    ),
+    Symptom(
+        "constant-y",
+        "When every y is the same, the best line is level, but the correlation is 0 / 0. The "
+        "lesson's two sums have no such trouble.",
+        result=lambda line, case: np.ptp(case.args[1]) == 0,
+        code=r"corr|pearson|std\(",
+    ),
 ]
 
 
@@ -245,6 +272,17 @@ _SPREAD = about(
         "divides-by-variance",
         np.var,
         "You divide by the variance. The standard deviation is its square root.",
+    ),
+    Mistake(
+        "divides-by-variance",
+        lambda x: x.var(ddof=1),
+        "You divide by a variance, and not by its square root. It is also taken over m − 1, where "
+        "this lesson's is over m.",
+    ),
+    Mistake(
+        "divides-by-variance",
+        lambda x: _top(x, x),
+        "You divide by the sum of the squares. Divide that by m, and take the square root, first.",
     ),
     Mistake(
         "not-averaged",
@@ -458,6 +496,16 @@ HUBER_COST = [
 ]
 
 
+BRANCH_SYMPTOMS = [
+    Symptom(
+        "if-on-array",
+        "This `if` is asked about all the errors at once, but each needs its own answer. Put it "
+        "inside a loop over the examples, or let `np.where` choose for each.",
+        error=r"^ValueError: The truth value of an array.* @ (?:.* )?if ",
+    ),
+]
+
+
 def _split(label: str, parts: Function, advice: str) -> Mistake:
     """`parts` takes k, and gives the slices that are fitted and scored."""
 
@@ -537,6 +585,16 @@ _SPLIT = about(
         "The line is fitted to only k − 1 examples. A slice already stops before its end value.",
     ),
     _split(
+        "skips-last",
+        lambda k: (_[:k], _[k:-1]),
+        "The last example is left out. A slice to -1 stops before it, so leave the end open.",
+    ),
+    _split(
+        "skips-first",
+        lambda k: (_[1:k], _[k:]),
+        "The first example is left out of the fit. Python counts from 0.",
+    ),
+    _split(
         "scores-one",
         lambda k: (_[:k], _[k : k + 1]),
         "Only the first held-out example is scored. Is a `:` missing, or a `return` in a loop?",
@@ -565,6 +623,11 @@ _JUDGING = about(
             lambda e: np.mean(e**2) / 2,
             lambda e: np.sqrt(np.mean(e**2)),
         ]
+    ),
+    Mistake(
+        "averaged-twice",
+        lambda e: abs(e).mean() / len(e),
+        "You divide by the number of held-out examples twice. `cost` gives a mean already.",
     ),
     Mistake(
         "not-averaged",
@@ -596,6 +659,11 @@ HELD_OUT_ERROR = [
         "swapped-held-out-data",
         lambda x, y, k: _mae(y[k:], x[k:], _fit(x[:k], y[:k])),
         "When you score the line, `x` and `y` have changed places.",
+    ),
+    Mistake(
+        "returns-both",
+        lambda x, y, k: (_mae(x[:k], y[:k], _fit(x[:k], y[:k])), abs(_held_out(x, y, k)).mean()),
+        "You return the training error too. The exercise asks for the held-out error alone.",
     ),
     Mistake(
         "returns-line",

@@ -8,7 +8,6 @@ from matplotlib.figure import Figure
 
 from common.inputs import Array
 from common.plots import (
-    BLUE,
     DOT,
     GAP,
     GREEN,
@@ -71,7 +70,7 @@ def households(figure: Figure, yours: LearnerCode) -> Update:
             ["your line", number(y_hat, 0), mae(yours, *line)],
         ]
         alike = np.sum(np.abs(INCOME - income) <= 200)
-        return Readout(f"Households with an income within 200 of {income:,}: {alike}.", table)
+        return Readout(f"The data has {alike} within 200 francs of this income.", table)
 
     return update
 
@@ -222,10 +221,10 @@ def split(figure: Figure, yours: LearnerCode) -> Update:
 
     def update(k: int) -> Readout:
         at = counts.index(k)
-        seen = MARKER | {"color": ORANGE, "marker": "s", "markersize": 4, "markeredgewidth": 0.4}
+        seen = MARKER | {"color": ORANGE, "marker": "s", "markersize": 5, "markeredgewidth": 0.5}
         draw(left, INCOME[:k], FOOD[:k], seen, "fitted")
         draw(left, ACROSS, np.polyval(lines[at], ACROSS), LINE, "your line")
-        draw(right, [k, k], [training[at], held_out[at]], MARKER | {"color": BLUE})
+        draw(right, [k, k], [training[at], held_out[at]], MARKER)
         table = [
             ["", "households", "MAE"],
             ["training", str(k), number(training[at], 1)],

@@ -70,7 +70,8 @@ def missing_ending(node: Any, function: Function) -> Iterator[Edit]:
         return
     last, variables = node.body[-1], function.own[len(function.parameters) :]
     values = [*function.counts, *variables, "0", "False", "True"]
-    for value in () if isinstance(last, ast.Return) else values:
+    returns = [one for one in function.nodes if isinstance(one, ast.Return)]
+    for value in values if returns and last not in returns else ():
         yield Edit(
             last,
             {last: [last, Code(f"return {value}")]},
