@@ -116,7 +116,7 @@ def notebook(*cells):
 def solved(assignment=FIRST, **instead):
     """The cells of a solved assignment, with other code for some exercises."""
     return [
-        assignment.set_up.shown,
+        assignment.set_up.source,
         *(instead.get(t.name, t.solution) for t in assignment.references),
     ]
 

@@ -72,7 +72,7 @@ def test_start_check_and_grade_work_once_installed(repository, wheel, tmp_path, 
     run(python, "-m", "pip", "install", "--no-deps", source)
     costlab = python.with_name("costlab")
     run(costlab, "start", "lessons", "--no-open", cwd=tmp_path)
-    assert "0 of 13" in run(costlab, "check", "lessons", cwd=tmp_path, expect=1)
+    assert "0 of 17" in run(costlab, "check", "lessons", cwd=tmp_path, expect=1)
     run(costlab, "grade", "absolute-error", ROOT / "examples/class", "--out", "out", cwd=tmp_path)
     results = json.loads((tmp_path / "out" / "results.json").read_text())
     assert [one["score"] for one in results["submissions"]] == [10, 8, 8, 7, 10, 8, 8, None]

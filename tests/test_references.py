@@ -18,7 +18,7 @@ from costlab.proving import proof
 from costlab_kit.notebook.live import Live
 from helpers import X, Y, solved
 
-absolute, squared, best = (one.references[0].module.contents for one in lessons().values())
+absolute, squared, best, real = (one.references[0].module.contents for one in lessons().values())
 
 numbers = st.integers(-500, 500).map(lambda n: Fraction(n, 10))
 points = st.lists(st.tuples(numbers, numbers), min_size=1, max_size=8)

@@ -45,16 +45,16 @@ def run_pytest(folder):
 def test_from_the_first_exercise_to_the_last(workspace):
     fresh = costlab("check", cwd=workspace)
     assert fresh.returncode == 1
-    assert "0 of 13 exercises passed" in fresh.stdout
+    assert "0 of 17 exercises passed" in fresh.stdout
     assert "Next: write `predict`" in fresh.stdout
 
     write(workspace, TASKS[0], TASKS[0].solution)
     write(workspace, TASKS[1], SIGNED)
     said = "call absolute_error(3.36, 5.5) returned -2.14 expected 2.14 cause The sign"
     halfway = " ".join(costlab("check", workspace).stdout.split())
-    assert all(part in halfway for part in (said, "1 of 13", "Next: mend `absolute_error`"))
+    assert all(part in halfway for part in (said, "1 of 17", "Next: mend `absolute_error`"))
     tested = run_pytest(workspace)
-    assert "12 failed, 1 passed" in tested
+    assert "16 failed, 1 passed" in tested
     assert said in " ".join(tested.split())
 
     for task in TASKS[2:]:
@@ -66,8 +66,8 @@ def test_from_the_first_exercise_to_the_last(workspace):
         costlab("start", workspace, "--no-open", *kind)
     assert {path: path.read_bytes() for path in before} == before
     done = costlab("check", workspace)
-    assert (done.returncode, "13 of 13" in done.stdout) == (0, True)
-    assert "13 passed" in run_pytest(workspace)
+    assert (done.returncode, "17 of 17" in done.stdout) == (0, True)
+    assert "17 passed" in run_pytest(workspace)
 
 
 def test_with_no_folder_named_the_commands_find_each_other(tmp_path):
@@ -78,7 +78,7 @@ def test_with_no_folder_named_the_commands_find_each_other(tmp_path):
     (folder / "absolute-error.ipynb").rename(folder / "week 1.ipynb")
     (folder / "best-line.ipynb").unlink()
     printed = costlab("check", cwd=tmp_path).stdout
-    assert all(part in printed for part in ("(week 1.ipynb)", "file is missing", "0 of 13"))
+    assert all(part in printed for part in ("(week 1.ipynb)", "file is missing", "0 of 17"))
 
 
 def test_json_for_one_file_is_the_results_format():

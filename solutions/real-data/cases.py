@@ -67,7 +67,7 @@ def _scattered(random: Random, tidy: bool) -> Iterator[tuple[str, Array, Array]]
     draw = Draw(random, tidy)
 
     def drawn(low: int = -9, high: int = 9) -> tuple[Array, Array]:
-        m = 5 if tidy else random.randint(5, 9)
+        m = random.randint(5, 7 if tidy else 9)
         return draw.whole(m, low, high) / 2, draw.array(m, low, high)
 
     yield "", *drawn()

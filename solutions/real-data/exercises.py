@@ -7,10 +7,10 @@ references to call; with `provide` as its decorator, students get it too.
 import numpy as np
 
 import cases
-import mistakes
 from common.inputs import Array, Numbers, Pair
 from costlab import Case, exercise, provide
 from households import FOOD, INCOME
+from mistakes import fitting, huber, scaling, shared, splitting
 
 provide(income=INCOME, food=FOOD)
 
@@ -37,7 +37,7 @@ def cost(x: Array, y: Array, w: float, b: float) -> float:
         "With those arrays as `dx` and `dy`, divide the sum of `dx * dy` by the sum of `dx * dx`. "
         "Then `b` is the mean of y, less `w` times the mean of x. `return` both, `w` first.",
     ],
-    mistakes=[*mistakes.LEAST_SQUARES_LINE, *mistakes.FITTING_SYMPTOMS, *mistakes.SYMPTOMS],
+    mistakes=[*fitting.MISTAKES, *fitting.SYMPTOMS, *shared.SYMPTOMS],
     reteach="The formula: centre x and y, divide two sums, then go through the two means.",
 )
 def least_squares_line(x: Array, y: Array) -> Pair:
@@ -60,7 +60,7 @@ def least_squares_line(x: Array, y: Array) -> Pair:
         "`np.mean` and `np.std` give the two numbers. Subtract the first from `x`, in brackets, "
         "and divide by the second. That makes a new array, and leaves `x` as it was.",
     ],
-    mistakes=[*mistakes.STANDARDISE, *mistakes.SYMPTOMS],
+    mistakes=[*scaling.MISTAKES, *shared.SYMPTOMS],
     reteach="Standardising: subtract the mean, then divide by the standard deviation over m.",
 )
 def standardise(x: Array) -> Array:
@@ -82,7 +82,7 @@ def standardise(x: Array) -> Array:
         "In a loop, let `e` be the absolute error. If it is at most `delta`, add half its square "
         "to a total; if not, add `delta` times (`e` less half of `delta`). Then divide by m.",
     ],
-    mistakes=[*mistakes.HUBER_COST, *mistakes.BRANCH_SYMPTOMS, *mistakes.SYMPTOMS],
+    mistakes=[*huber.MISTAKES, *huber.SYMPTOMS, *shared.SYMPTOMS],
     reteach="Huber's cost: each absolute error picks its own branch, and the scores are averaged.",
 )
 def huber_cost(x: Array, y: Array, w: float, b: float, delta: float) -> Numbers:
@@ -104,7 +104,7 @@ def huber_cost(x: Array, y: Array, w: float, b: float, delta: float) -> Numbers:
         "Call `least_squares_line` on the first parts, to get `w` and `b`. Then give the other "
         "parts, with that `w` and `b`, to the provided `cost`.",
     ],
-    mistakes=[*mistakes.HELD_OUT_ERROR, *mistakes.SYMPTOMS],
+    mistakes=[*splitting.MISTAKES, *splitting.SYMPTOMS, *shared.SYMPTOMS],
     reteach="Holding out: fit on the first k examples, and take the MAE on the rest alone.",
 )
 def held_out_error(x: Array, y: Array, k: int) -> float:

@@ -1,6 +1,7 @@
 """Causes that a failing function's source shows beyond doubt."""
 
 import ast
+import re
 from typing import Any
 
 from ..judging import syntax, wording
@@ -22,7 +23,20 @@ def lesson_data(evidence: Evidence) -> Cause | None:
                     "the function's own arguments.",
                     line=definition.line(name.lineno),
                 )
+            set_outside = re.search(rf"^{name.id} *=(.*)", "\n".join(definition.lines), re.M)
+            if data := set_outside and _data_in(set_outside[1], evidence):
+                return Cause(
+                    "uses-lesson-data",
+                    f"`{name.id}` is worked out once, outside the function, from the lesson's own "
+                    f"`{data}`. Work it out inside, from the arguments.",
+                    line=definition.line(name.lineno),
+                )
     return None
+
+
+def _data_in(code: str, evidence: Evidence) -> str:
+    words = re.findall(r"\w+", code.partition("#")[0])
+    return next(filter(evidence.exercise.unrelated_data.__contains__, words), "")
 
 
 def reordered_parameters(evidence: Evidence) -> Cause | None:

@@ -1,0 +1,1 @@
+"""Known mistakes, with a module for each exercise."""
