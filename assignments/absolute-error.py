@@ -278,7 +278,7 @@ lesson.check("cost")
 # ## 7. Hunt for the best line
 #
 # The **best line** is the one with the least cost. Can you find it? When neither slider helps by
-# itself, try a little less w together with a little more b.
+# itself, try a little less w together with a little more b, or the other way round.
 
 # %%
 lesson.show("hunt")

@@ -290,6 +290,8 @@ print("b and the three lids:", closest.x)
 # %%
 # Step 2, for any number of values.
 def closest_number(values):
+    from scipy.optimize import linprog
+
     m = len(values)
     rows, limits = [], []
     for i in range(m):
@@ -299,7 +301,7 @@ def closest_number(values):
             row[i + 1] = -1  # the column of this value's lid
             rows.append(row)
             limits.append(sign * values[i])
-            print(row, "at most", limits[-1])
+            print(*row, "at most", limits[-1])
     found = linprog(c=[0] + [1] * m, A_ub=rows, b_ub=limits, bounds=(None, None))
     return found.x[0]
 
@@ -313,16 +315,13 @@ print("the closest number:", closest_number([-4, -1, 6]))
 # which goes first. The difference is now e = w · x + b − y, where x and y are plain numbers from
 # the example.
 #
-# |                    | `c` | row for e ≤ t | row for −e ≤ t |
-# |--------------------|-----|---------------|----------------|
-# | w                  | 0   | x             | −x             |
-# | b                  | 0   | 1             | −1             |
-# | this example's lid | 1   | −1            | −1             |
-# | every other lid    | 1   | 0             | 0              |
-# | at most            |     | y             | −y             |
+# | rule   | w  | b  | its own lid | at most |
+# |--------|----|----|-------------|---------|
+# | e ≤ t  | x  | 1  | −1          | y       |
+# | −e ≤ t | −x | −1 | −1          | −y      |
 #
-# Here it is by hand for just two points, (2, 5) and (4, 6). The best line goes through both, so
-# expect w = 0.5, b = 4 and two lids of 0:
+# All the other lids get a 0 in those two rows. Here it is by hand for just two points, (2, 5)
+# and (4, 6). The best line goes through both, so expect w = 0.5, b = 4 and two lids of 0:
 
 # %%
 two_points = linprog(
@@ -336,7 +335,7 @@ two_points = linprog(
     b_ub=[5, -5, 6, -6],
     bounds=(None, None),
 )
-print("w, b and the two lids:", two_points.x)
+print("w, b and the two lids:", two_points.x + 0)  # adding 0 turns -0. into 0.
 
 # %%
 lesson.ask("counting-rows")

@@ -76,7 +76,7 @@ lesson.ask("baseline")
 # %% [markdown]
 # ## 2. The best line has a formula
 #
-# Gradient descent stops moving where both derivatives of the squared cost are 0. For a straight
+# Gradient descent stops moving where both slopes of the squared cost are 0. For a straight
 # line, that place can be worked out directly. Write $\bar{x}$ and $\bar{y}$ for the means of x and y.
 #
 # ∂J/∂b is the average difference, so it is 0 when the line goes through the point of the two means.
@@ -86,9 +86,9 @@ lesson.ask("baseline")
 #
 # $$b = \bar{y} − w · \bar{x}$$
 #
-# A value less its mean is called **centred**. The top says how far x and y stray from their means
-# *together*, and the bottom how far x strays by itself. Here it is for the three points (1, 4),
-# (2, 1) and (6, 10), whose means are 3 and 5:
+# A value less its mean is called **centred**. In the fraction for w, the top says how far x and y
+# stray from their means *together*, and the bottom how far x strays by itself. Here it is for the
+# three points (1, 4), (2, 1) and (6, 10), whose means are 3 and 5:
 #
 # | centred x | centred y | their product | centred x, squared |
 # |-----------|-----------|---------------|--------------------|
@@ -135,8 +135,9 @@ lesson.show("scaling")
 
 # %% [markdown]
 # Look at the numbers on the first map's axes: drawn to one scale, the valley would be thinner than a
-# hair. Any learning rate above 0.0000016 diverges between its walls, and with a rate that small, b
-# hardly moves. The walk drops to the valley's floor, and stalls there, far from the star.
+# hair. Each map has a highest safe learning rate, above which descent diverges, and the slider sets
+# the rate as a share of that. Here it is only 0.0000016, and with a rate that small, b hardly moves.
+# The walk drops to the valley's floor, and stalls there, far from the star.
 #
 # The cure is to change the input's units. To **standardise** x, subtract its mean, and divide by its
 # **standard deviation** s, which is a typical distance from that mean:
@@ -166,7 +167,7 @@ lesson.check("standardise")
 
 # %% [markdown]
 # The second map is now a round bowl, on which downhill always points straight at the centre. A dozen
-# steps are enough, and with the rate at half of its limit, one is.
+# steps are enough, and at half of the highest safe rate, one is.
 #
 # The centre is the same line as before, in other units. Its height of 624 is the spending at the
 # *mean* income, and its slope of 251 is the rise for one standard deviation, which is 518 francs:
@@ -189,8 +190,8 @@ lesson.ask("scaled-prediction")
 # | always the median | 0     | 582.5 | 196.9 |
 #
 # The squared cost is smooth, which suits descent, and the absolute cost resists outliers. **Huber's
-# cost** has both virtues. It squares each absolute error e up to a limit δ ("delta"), and beyond
-# that it rises in a straight line:
+# cost** has both virtues. It squares each error up to a limit δ ("delta"), and beyond that it rises
+# in a straight line. This time e has no sign: it is the **absolute** error, |ŷ − y|.
 #
 # $$\text{score} = \frac{e^2}{2} \quad \text{if } e ≤ δ$$
 #
@@ -276,8 +277,11 @@ lesson.check("held_out_error")
 #
 # - At **k = 2** the training error is 0, and the held-out error is 125. Fitting a few examples better
 #   than the world allows is called **overfitting**.
-# - With more examples the two draw together, at around 75 to 85 francs. A straight line can do no
-#   better, since households with the same income spend differently.
+# - From **k = 10** on, the held-out error stays between 65 and 95, and past 100 the training error
+#   has caught up with it. More examples can't bring either near 0, since households with the same
+#   income spend differently.
+# - The table also has the baseline, which is the median of the same k households. The line beats it
+#   at every k.
 # - At **k = 138** the richest household joins the fit, and the slope drops from 0.53 to 0.45.
 #
 # Either error can be the larger, by the luck of who is in each part. We kept the file's order so that
@@ -297,11 +301,13 @@ lesson.show("households")
 
 # %% [markdown]
 # The line says 0.485 · 1,200 + 147.5 ≈ **730 francs**, and the held-out error says to expect a miss
-# of about 80. That is 61% of its income. At 600 francs the line says 439, which is 73%. The richer a
+# of about 80.
+#
+# Those 730 francs are 61% of the income. At 600 the line says 439, which is 73%. The richer a
 # household, the smaller the *share* that it spends on food: this is still known as **Engel's law**.
 #
-# Now slide the income to 4,000, and then to 0. The line answers just as readily, but no household
-# there backs it up. Predicting beyond the data is called **extrapolating**.
+# Now slide the income to 4,000. The line answers just as readily, but no household near there backs
+# it up. An income of 0 is outside the data altogether; predicting there is called **extrapolating**.
 
 # %%
 lesson.ask("no-income")
@@ -314,7 +320,7 @@ lesson.ask("no-income")
 # - Standardising the input turns a narrow valley into a round bowl, so that descent converges.
 # - Huber's cost is squared for small errors and straight for large ones, so its line lies between
 #   the other two.
-# - Judge a model on examples that it hasn't seen. Then predict, within the range of the data, and
+# - Judge a model on examples that it hasn't seen. Then predict, where there is data to go by, and
 #   say how large a miss to expect.
 
 # %%

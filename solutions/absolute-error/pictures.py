@@ -26,6 +26,7 @@ from costlab import LearnerCode, Readout, Slider, picture
 
 SLOPE = Slider("slope w", -2, 3, 0.05, start=1.2)
 INTERCEPT = Slider("intercept b", -1, 5, 0.05, start=0.6)
+OFF_THE_SCALE = GAP | {"marker": "^", "markersize": 14, "clip_on": False}
 
 
 def predictions(yours: LearnerCode, inputs: Array, w: float, b: float) -> Array:
@@ -142,6 +143,7 @@ def hunt(figure: Figure, yours: LearnerCode) -> Update:
         draw_fit(axes, yours, w, b)
         draw_gaps(axes, X, Y, predictions(yours, X, w, b))
         draw(gauge, [0, 0], [0, cost], GAP | {"linewidth": 14, "solid_capstyle": "butt"})
+        draw(gauge, [0], [2 if cost > 2 else np.nan], OFF_THE_SCALE)
         draw(gauge, [-1, 1], [best[0], best[0]], GUIDE)
         gauge.axhline(LEAST_MAE, color="black", linewidth=1)
         table = [

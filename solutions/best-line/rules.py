@@ -49,7 +49,29 @@ _ONE_SIDE = (
 )
 _EXACT = "This exercise needs an exact method, such as the lesson's linear program."
 _NO_SOLVER = r"\A(?!.*linprog).*?"
+_SIGNS = r"for \w+ in [(\[]\+?-?1, ?\+?-?1[)\]]:.*?"
+_UNSIGNED = "is the same in both of an example's rules. For −e ≤ t, it has to change its sign too."
+# Slips in adapting the lesson's loop, which the solver may or may not notice.
+_IN_THE_LOOP = [
+    ("missing-sign", rf"{_SIGNS}\[0\] ?= ?x\[\w+\] *$", f"The entry for `w` {_UNSIGNED}"),
+    ("missing-sign", rf"{_SIGNS}\[1\] ?= ?1 *$", f"The entry for `b` {_UNSIGNED}"),
+    ("missing-sign", rf"{_SIGNS}\.append\(y\[\w+\]\)", f"The limit {_UNSIGNED}"),
+    (
+        "lid-column",
+        r"for (\w+) in range\([^,\n]*\):.*?\[\1 ?\+ ?1\] ?= ?-1",
+        "The lids start in column 2 now, after `w` and `b`. This line puts each one a column too "
+        "early, so the first overwrites the entry for `b`.",
+    ),
+]
 SOLVER_SYMPTOMS = [
+    *(
+        symptom
+        for label, code, advice in _IN_THE_LOOP
+        for symptom in (
+            Symptom(label, advice, result=lambda line, case: True, code=f"(?m){code}"),
+            Symptom(label, advice, error="^TypeError: .*NoneType", code=f"(?m){code}"),
+        )
+    ),
     Symptom(
         "intercept-bounded",
         f"The intercept sticks at 0 whenever it ought to be negative. {_BOUNDS}",

@@ -31,7 +31,7 @@ MEDIAN = float(np.median(FOOD))
 RICHEST = int(INCOME.argmax())
 HOUSEHOLD = DOT | {"markersize": 3, "alpha": 0.45, "markeredgewidth": 0, "zorder": 1}
 DASHED = GAP | {"linestyle": "--", "linewidth": 2}
-RINGS = np.array([10_000.0, 30_000, 100_000, 200_000])
+RINGS = np.array([10.0, 30, 100, 200])
 NEIGHBOURS = np.array([*product((0, 1, -1), repeat=2)], float)  # staying put comes first
 
 
@@ -70,7 +70,7 @@ def households(figure: Figure, yours: LearnerCode) -> Update:
             ["your line", number(y_hat, 0), mae(yours, *line)],
         ]
         alike = np.sum(np.abs(INCOME - income) <= 200)
-        return Readout(f"The data has {alike} within 200 francs of this income.", table)
+        return Readout(f"Households within 200 francs of this income: {alike}.", table)
 
     return update
 
@@ -99,7 +99,7 @@ class Ground:
     def draw(self, axes: Axes) -> None:
         ws, bs = np.linspace(*axes.get_xlim(), 121), np.linspace(*axes.get_ylim(), 61)
         costs = self.height(np.dstack(np.meshgrid(ws, bs, indexing="ij")))
-        draw_contours(axes, ws, bs, costs, RINGS)
+        draw_contours(axes, ws, bs, costs / 1000, RINGS)
         draw(axes, self.bottom[:1], self.bottom[1:], STAR, "best line")
         draw(axes, 0, 0, DOT | {"marker": "s"}, "start")
 
@@ -108,7 +108,7 @@ class Ground:
     needs={"standardise": "the second map"},
     sliders=[
         Slider("steps", 0, 60, 1, start=10),
-        Slider("rate, as a share of its limit", 0.05, 1.05, 0.05, start=0.2),
+        Slider("share of the safe rate", 0.05, 1.05, 0.05, start=0.2),
     ],
     size=(8, 3.9),
 )
@@ -139,7 +139,7 @@ def scaling(figure: Figure, yours: LearnerCode) -> Update:
             digits = 1 if rate > 0.01 else 8
             table.append([name, number(rate, digits), number(ground.height(path[-1]), 0)])
         table.append(["best possible", "", number(raw.height(raw.bottom), 0)])
-        return Readout(f"The squared cost after {steps} steps:", table)
+        return Readout(f"The rings give J in thousands. After step {steps}:", table)
 
     return update
 
@@ -149,13 +149,13 @@ def least_huber_line(yours: LearnerCode, delta: float) -> Array:
     # Swinging a line about the mean income changes its tilt alone, so each direction is distinct.
     directions = NEIGHBOURS @ np.array([[1 / 500, -INCOME.mean() / 500], [0, 1]])
     line, reach = np.array([0.53, 100.0]), 8.0
-    for _ in range(30):
+    for _ in range(40):
         tried = line + reach * directions
         costs = yours.map("huber_cost", [(INCOME, FOOD, w, b, delta) for w, b in tried.tolist()])
         if np.isnan(costs).any():
             return line * np.nan
         line, reach = tried[costs.argmin()], reach if costs.argmin() else reach / 3
-        if reach < 0.05:
+        if reach < 0.005:
             break
     return line
 
@@ -169,7 +169,7 @@ def huber(figure: Figure, yours: LearnerCode) -> Update:
     """The score of one error, beside three best lines, with the richest household marked."""
     left, right = panels(figure)
     errors, squares = np.linspace(-1000, 1000, 41), fitted(yours)
-    left.set(xlim=(-1000, 1000), ylim=(-10, 500), xlabel="error (francs)")
+    left.set(xlim=(-1000, 1000), ylim=(-10, 500), xlabel="difference ŷ − y (francs)")
     left.set(ylabel="score (thousands)", title="what one error costs")
     draw(left, errors, errors**2 / 2000, DASHED, "half its square")
     household_axes(right, "").set(title="the best line for each cost")
@@ -189,7 +189,7 @@ def huber(figure: Figure, yours: LearnerCode) -> Update:
         table = [["least", "w", "b", "MAE"]]
         lines = {"absolute": np.array(LEAST_ABSOLUTE_LINE), "Huber": line, "squared": squares}
         for name, (w, b) in lines.items():
-            table.append([name, number(w, 3), number(b, 0), mae(yours, w, b)])
+            table.append([name, number(w, 3), number(b, 1), mae(yours, w, b)])
         return Readout(f"Errors of up to {delta} francs are squared.", table)
 
     return update
@@ -208,7 +208,7 @@ def split(figure: Figure, yours: LearnerCode) -> Update:
     left, right = panels(figure)
     household_axes(left, "held out")
     right.set(xscale="log", xlim=(1.9, 210), ylim=(-4, 140), ylabel="MAE (francs)")
-    right.set_xlabel("households fitted, k")
+    right.set_xlabel("households fitted, k (log scale)")
     right.set_xticks([2, 5, 10, 20, 50, 100, 200], ["2", "5", "10", "20", "50", "100", "200"])
     right.minorticks_off()
     counts = range(2, 201)
@@ -221,7 +221,9 @@ def split(figure: Figure, yours: LearnerCode) -> Update:
 
     def update(k: int) -> Readout:
         at = counts.index(k)
-        seen = MARKER | {"color": ORANGE, "marker": "s", "markersize": 5, "markeredgewidth": 0.5}
+        baseline = yours.call("cost", INCOME[k:], FOOD[k:], 0.0, float(np.median(FOOD[:k])))
+        seen = MARKER | {"color": ORANGE, "marker": "s", "markeredgewidth": 0.4, "zorder": 1.5}
+        seen["markersize"] = 5 if k < 30 else 3
         draw(left, INCOME[:k], FOOD[:k], seen, "fitted")
         draw(left, ACROSS, np.polyval(lines[at], ACROSS), LINE, "your line")
         draw(right, [k, k], [training[at], held_out[at]], MARKER)
@@ -229,6 +231,7 @@ def split(figure: Figure, yours: LearnerCode) -> Update:
             ["", "households", "MAE"],
             ["training", str(k), number(training[at], 1)],
             ["held out", str(len(INCOME) - k), number(held_out[at], 1)],
+            ["held out, baseline", str(len(INCOME) - k), number(baseline, 1)],
         ]
         w, b = lines[at]
         return Readout(f"The first {k} give w = {number(w, 3)}, b = {number(b, 0)}.", table)

@@ -117,7 +117,10 @@ class Bench:
                 move.function: draft.functions[move.function].edited(move.edit.changes)
             }
             self._work += PER_NODE * sum(len(draft.functions[name].nodes) + 20 for name in trees)
-            safe = map(tamed, trees.values()) if self._needs_taming else trees.values()
+            changed = (node for one in (*draft.moves, move) for node in one.edit.changes)
+            lines = {getattr(node, "lineno", 0) for node in changed}
+            is_risky = self._needs_taming or lines & self._appending_lines
+            safe = map(tamed, trees.values()) if is_risky else trees.values()
             if patch := compiled(safe):
                 children.append(Draft(trees, (*draft.moves, move), patch, draft.target))
         main = self.evidence.definitions.get(self._exercise.name)
@@ -164,6 +167,10 @@ class Bench:
         has_integers = any(type(arg) is int for case in self.cases for arg in case.args)
         signs = ["except", "empty", *["**", "^"] * has_integers]
         return any(sign in code for _, code in self.evidence.lines for sign in signs)
+
+    @cached_property
+    def _appending_lines(self) -> set[int]:
+        return {number for number, code in self.evidence.lines if "append" in code}
 
     def _most_steps(self, draft: Draft, case: Case) -> int:
         """One that has finished on its target is unlikely to loop for ever, and gets more."""

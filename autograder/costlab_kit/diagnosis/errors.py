@@ -26,6 +26,11 @@ def fatal(evidence: Evidence, outcome: Outcome) -> Cause:
             "Look for a call such as `os._exit`, or for one that crashes Python. A function "
             "ends with `return`.",
         )
+    for definition in evidence.definitions.values():
+        for node in (one for one in syntax.walk(definition.node) if isinstance(one, ast.Call)):
+            if name := syntax.appended_to_itself(node):
+                advice = f"This puts the list `{name}` inside itself. Append the new item instead."
+                return Cause("appends-itself", advice, topics.STORING, definition.line(node.lineno))
     loops = [
         (syntax.stuck_on(node), definition.line(node.lineno))
         for definition in evidence.definitions.values()
@@ -113,10 +118,13 @@ def past_the_end(evidence: Evidence) -> Cause | None:
 
 def likely(evidence: Evidence) -> Cause | None:
     """The patterns of the exercise's author go before our own."""
-    symptoms = evidence.exercise.symptoms
-    authors = [(one.error, one.label, one.reteach, one.advice) for one in symptoms if one.error]
-    error = evidence.wrong[0][1].error
-    return _look_up([*authors, *LIKELY], evidence, error) if error else None
+    if not (error := evidence.wrong[0][1].error):
+        return None
+    for one in (one for one in evidence.exercise.symptoms if one.error):
+        said = _look_up([(one.error, one.label, one.reteach, one.advice)], evidence, error)
+        if said and (placed := known.fitted(one, evidence)):
+            return said._replace(line=placed.line)
+    return _look_up(LIKELY, evidence, error)
 
 
 def _look_up(

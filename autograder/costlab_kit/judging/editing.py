@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from .calling import one_at_a_time
-from .syntax import changed, parse, reachable
+from .syntax import appended_to_itself, changed, parse, reachable
 from .tracing import PATCH
 
 POWER = "(lambda a, b: 1 / 0 if type(a) is type(b) is int and a.bit_length() * b > 1e6 else a ** b)"
@@ -97,6 +97,8 @@ def tamed(root: Any) -> Any:
             # Nothing can interrupt Python while it raises a whole number to a huge power.
             case ast.BinOp(base, ast.Pow(), power) if not isinstance(power, ast.Constant):
                 changes[node] = Code(f"{POWER}(_0, _1)", base, power)
+            case ast.Call() if appended_to_itself(node):
+                changes[node.args[0]] = Code("None")
             case ast.ExceptHandler(None | ast.Name("BaseException")):
                 changes[node] = changed(node, type=Code("Exception"))
             case ast.Attribute(ast.Name("np" | "numpy"), "empty" | "empty_like" as leftovers):

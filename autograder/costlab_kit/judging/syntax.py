@@ -105,6 +105,14 @@ def stuck_on(loop: ast.AST) -> list[str]:
     return tested if is_simple else []
 
 
+def appended_to_itself(node: ast.AST) -> str:
+    """The name of such a list. NumPy would take for ever to make an array of it."""
+    match node:
+        case ast.Call(ast.Attribute(ast.Name(name), "append"), [ast.Name(item)]) if name == item:
+            return name
+    return ""
+
+
 def reachable(starts: Iterable[Node], onward: Callable[[Node], Iterable[Node]]) -> list[Node]:
     """The starts and all that they lead to, nearest first."""
     found = list(dict.fromkeys(starts))

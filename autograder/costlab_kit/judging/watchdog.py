@@ -7,13 +7,14 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import takewhile
 from types import FrameType
 from typing import Any
 
 TICK = 0.05
-WAITING = 5.0  # further seconds on the clock, for a call that waits and so uses no processor
+WAITING = 3.0  # further seconds on the clock, for a call that waits and so uses no processor
 
 
 class TooSlow(BaseException):
@@ -52,20 +53,28 @@ class _Call:
 
 
 class Watchdog:
-    """Interrupts one call at a time. Processor time ignores how busy the machine is."""
+    """Interrupts one call at a time. Processor time ignores how busy the machine is.
+
+    Only a signal reaches a wait, or a long operation of NumPy's, and only in Unix's main thread.
+    Elsewhere a second thread raises the exception, at the call's next step of Python.
+    """
 
     def __init__(self) -> None:
         self._started = False
+        self._signalled_thread: int | None = None
         self._call: _Call | None = None
         self._lock = threading.Lock()
 
     def start(self, use_signals: bool = False) -> None:
-        """Signals cost less than a thread, but only suit a Unix process that is all ours."""
+        """Signals alone cost least, but only suit a Unix process that is all ours."""
         if use_signals:
             signal.signal(signal.SIGPROF, self._on_signal)
             signal.setitimer(signal.ITIMER_PROF, TICK, TICK)
         elif not self._started:
             threading.Thread(target=self._watch, daemon=True).start()
+            with suppress(AttributeError, ValueError):
+                signal.signal(signal.SIGVTALRM, self._on_signal)
+                self._signalled_thread = threading.get_ident()
         self._started = True
 
     def run(self, seconds: float, function: Callable[..., Any], *args: Any) -> Any:
@@ -73,10 +82,12 @@ class Watchdog:
         call.start_clocks()
         self._call = call
         try:
+            self._set_alarm(call, seconds)
             result = function(*args)
         finally:
             with self._lock:
                 self._call = None
+            self._set_alarm(call, 0)
             del call.frame  # or the two would keep each other, and the arguments, alive
             if call.is_overdue:
                 sys.settrace(tracer)
@@ -90,8 +101,12 @@ class Watchdog:
         is_overdue = call and call.is_overdue and call.thread == threading.get_ident()
         return call.inner_frames() if call and is_overdue else []
 
+    def _set_alarm(self, call: _Call, seconds: float) -> None:
+        if call.thread == self._signalled_thread:
+            signal.setitimer(signal.ITIMER_VIRTUAL, seconds, TICK)
+
     def _on_signal(self, number: int, frame: FrameType | None) -> None:
-        if self._call and _must_end(self._call):
+        if (call := self._call) and call.thread == threading.get_ident() and _must_end(call):
             raise TooSlow
 
     def _watch(self) -> None:
@@ -99,14 +114,19 @@ class Watchdog:
         while True:
             pause(TICK)
             with self._lock:
-                if self._call and _must_end(self._call):
+                if not ((call := self._call) and call.is_late()):
+                    continue
+                if call.thread == self._signalled_thread:
+                    signal.pthread_kill(call.thread, signal.SIGVTALRM)
+                elif _must_end(call):
                     ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                        ctypes.c_ulong(self._call.thread), ctypes.py_object(TooSlow)
+                        ctypes.c_ulong(call.thread), ctypes.py_object(TooSlow)
                     )
 
 
 def _must_end(call: _Call) -> bool:
-    if not (call.is_late() and (frames := call.inner_frames())):
+    frames = call.inner_frames() if call.is_late() else []
+    if not frames or frames[-1].f_globals is globals():  # it is about to start, or has ended
         return False
     call.start_clocks()
     # Importing SciPy can take a second, through no fault of the learner's.

@@ -8,6 +8,7 @@ from ..judging import practice, syntax, wording
 from ..judging.model import Args, Definition, Error, Outcome, Result
 from ..judging.verdict import settle_all
 from .live import Live
+from .notes import OUT_OF_STEP
 
 
 class Checks:
@@ -23,7 +24,7 @@ class Checks:
         needed = [self.exercises[name] for name in (*filter(reached.get, earlier), exercise)]
         result = explain(settle_all(needed, self._subject, {})[-1], earlier)
         if result.status != "passed" and (problem := self._out_of_step(exercise, reached)):
-            return Result(exercise, "failed", 0, result.max_points, None, problem)
+            return Result(exercise, "failed", 0, result.max_points, OUT_OF_STEP, problem)
         return result
 
     def call(self, exercise: str, calls: Sequence[Args]) -> list[Outcome]:
@@ -46,7 +47,7 @@ class Checks:
         if not_run:
             cells = "cells that define" if not_run[1:] else "cell that defines"
             return (
-                f"`{exercise}` can't be checked yet. Run the {cells} {wording.series(not_run)}, "
-                "then check again. After a restart, Python has forgotten every cell."
+                f"Run the {cells} {wording.series(not_run)}, which `{exercise}` uses, and check "
+                "again. After a restart, Python has forgotten every cell, so run them all."
             )
         return ""

@@ -17,6 +17,7 @@ LOOKS = {
     "not_attempted": ("○", "not attempted", "#888888"),
 }
 BLUE = "#0072b2"
+OUT_OF_STEP = "cells-out-of-step"  # labels a failure that says nothing of the function's own code
 STOPPED = "Stopped. If it was taking long, look for a loop that never ends, or a line that waits."
 QUIET = "opacity:.7;white-space:nowrap"
 CELL = '<div role="cell" style="overflow-wrap:anywhere">{} </div>'
@@ -33,8 +34,13 @@ def markup(text: str) -> str:
 
 def heading(result: Result) -> tuple[str, str]:
     """A verdict's title, and its colour."""
-    mark, words, colour = LOOKS[result.status]
+    mark, words, colour = _look(result)
     return f"{mark} {result.name}: {words}", colour
+
+
+def _look(result: Result) -> tuple[str, str, str]:
+    is_unchecked = result.mistake == OUT_OF_STEP
+    return ("○", "can't be checked yet", BLUE) if is_unchecked else LOOKS[result.status]
 
 
 def verdict(result: Result, has_hints: bool) -> None:
@@ -43,7 +49,7 @@ def verdict(result: Result, has_hints: bool) -> None:
         lines.append("Write it and run its cell, then run this check again.")
     if result.mistake == "undefined-name" and ipython():
         lines.append("If another cell defines that name, run that cell, and see that it works.")
-    if result.status != "passed" and has_hints:
+    if result.status != "passed" and result.mistake != OUT_OF_STEP and has_hints:
         verb = "run" if ipython() else "add the line"
         lines.append(f'For a hint, {verb} `lesson.hint("{result.name}")`.')
     _note(*heading(result), lines)
@@ -66,7 +72,7 @@ def progress(results: Sequence[Result], not_run: Collection[str]) -> None:
     passed = sum(result.status == "passed" for result in results)
     lines = []
     for result in results:
-        mark, words, _ = LOOKS[result.status]
+        mark, words, _ = _look(result)
         lines.append(
             f"{mark} `{result.name}`: {'not run yet' if result.name in not_run else words}"
         )

@@ -125,9 +125,8 @@ class Painter:
         """Say what is amiss in the image itself, as some previews show nothing else."""
         for status, words, colour in STAMPS:
             if names := self._with_status(status):
-                for panel in self._panels:  # each keeps the room, so that they stay level
-                    is_first = panel is self._panels[0]
-                    panel.suptitle(words.format(names[0]), color=colour, size=9, alpha=+is_first)
+                for panel in self._panels:
+                    panel.suptitle(words.format(names[0]), color=colour, size=9)
                 return
 
     def _artists(self) -> list[Artist]:

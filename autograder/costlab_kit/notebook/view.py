@@ -51,7 +51,8 @@ def _follow_the_code(_cell_result: object) -> None:
             view.catch_up()
     except KeyboardInterrupt:
         for view in _views.values():
-            view.give_up()
+            if view.is_stale():
+                view.give_up()
         notes.remark(f"The pictures were being drawn with your code. {notes.STOPPED}")
 
 
@@ -80,20 +81,22 @@ class LiveView:
 
     def display(self) -> None:
         view = {"model_id": self._box.model_id, "version_major": 2, "version_minor": 0}
-        fallback = "Run this cell in a notebook to get the sliders."
+        fallback = "The sliders need a running notebook."
         display(
             {"application/vnd.jupyter.widget-view+json": view, "text/plain": fallback}, raw=True
         )
         self._still.display(self._still_output(), raw=True)
 
+    def is_stale(self) -> bool:
+        return self._painter.is_stale()
+
     def catch_up(self) -> None:
-        if self._painter.is_stale():
+        if self.is_stale():
             self._redraw()
             self._still.update(self._still_output(), raw=True)
 
     def give_up(self) -> None:
-        if self._painter.is_stale():
-            self.words.value = "<i>Drawing was stopped. Move a slider to try again.</i>"
+        self.words.value = "<i>Drawing was stopped. Move a slider to try again.</i>"
         self._painter.give_up()
 
     def _on_move(self, _change: object) -> None:
@@ -119,7 +122,10 @@ class LiveView:
         """The width of each on the screen, and its text alternative."""
         scale, text = SCREEN_PIXELS_PER_INCH / DOTS_PER_INCH, self._picture.description
         return [
-            (int((right - left) * scale), f"The next panel of: {text}" if left else text)
+            (
+                int((right - left) * scale),
+                f"Another panel of the same picture. {text}" if left else text,
+            )
             for left, right in pairwise(frame.edges)
         ]
 

@@ -12,7 +12,7 @@ from costlab import Mistake, Symptom
 from .shared import SUM, centred, errors_of, fit, line_with, slope_of, top_sum
 
 
-def _from_centres(x: Array, y: Array, x_centre: Any, y_centre: Any) -> Pair:
+def from_centres(x: Array, y: Array, x_centre: Any, y_centre: Any) -> Pair:
     w = (x - x_centre) @ (y - y_centre) / ((x - x_centre) ** 2).sum()
     return w, y_centre - w * x_centre
 
@@ -141,6 +141,11 @@ _SLOPE = about(
         "The slope's bottom is the standard deviation of x. It has to be its square, the variance.",
     ),
     Mistake(
+        "needless-root",
+        lambda x, y: top_sum(x, y) / np.sqrt(top_sum(x, x)),
+        "The slope's bottom is the sum of squares itself, with no square root.",
+    ),
+    Mistake(
         "absolute-not-squared",
         lambda x, y: top_sum(x, y) / abs(centred(x)).sum(),
         "The slope's bottom adds up absolute values. It has to add up squares.",
@@ -253,12 +258,12 @@ MISTAKES = [
     ),
     Mistake(
         "median-for-mean",
-        lambda x, y: _from_centres(x, y, np.median(x), np.median(y)),
+        lambda x, y: from_centres(x, y, np.median(x), np.median(y)),
         "You centre on the medians. The formula is built on the means.",
     ),
     Mistake(
         "sum-for-mean",
-        lambda x, y: _from_centres(x, y, x.sum(), y.sum()),
+        lambda x, y: from_centres(x, y, x.sum(), y.sum()),
         "What you use as the means are the totals. Divide each by the number of examples.",
     ),
     Mistake(

@@ -2,11 +2,12 @@
 
 import numpy as np
 
+from common import slips
 from common.inputs import Array
-from common.slips import Function, about, through
+from common.slips import Function, about, through, without_the_seedlings
 from costlab import Mistake, Symptom
 
-from .fitting import WRONG_FITS
+from .fitting import WRONG_FITS, from_centres
 from .shared import errors_of, fit, mae
 
 
@@ -175,11 +176,32 @@ _JUDGING = about(
         "That is the total of the held-out errors. Divide it by how many there are.",
     ),
 )
+# The others give the same results as a slip in predicting, which is likelier here.
+_OWN_FITS = [
+    one
+    for one in WRONG_FITS
+    if one.label not in ("intercept-reversed", "missing-intercept", "slope-sign")
+]
 _DIVISOR = "The held-out errors' total is divided by {}. There are m − k of them."
 MISTAKES = [
     *_SPLIT,
     *through(_JUDGING, lambda judge, *args: judge(_held_out(*args))),
-    *through(WRONG_FITS, lambda wrong, x, y, k: abs(_held_out(x, y, k, wrong)).mean()),
+    *through(
+        without_the_seedlings(slips.line(arrays=False)),
+        lambda line, x, y, k: abs(line(x[k:], *fit(x[:k], y[:k])) - y[k:]).mean(),
+    ),
+    Mistake(
+        "mismatched-parts",
+        lambda x, y, k: mae(x[k:], y[: len(x) - k], fit(x[:k], y[:k])),
+        "The predictions for the rest are compared with observations from the start of `y`. Each "
+        "needs its own example's, from position k on.",
+    ),
+    Mistake(
+        "means-of-everything",
+        lambda x, y, k: mae(x[k:], y[k:], from_centres(x[:k], y[:k], x.mean(), y.mean())),
+        "The fit uses the means of all the examples. It may see only the first k.",
+    ),
+    *through(_OWN_FITS, lambda wrong, x, y, k: abs(_held_out(x, y, k, wrong)).mean()),
     Mistake(
         "divides-by-m",
         lambda x, y, k: abs(_held_out(x, y, k)).sum() / len(x),
@@ -189,11 +211,6 @@ MISTAKES = [
         "divides-by-k",
         lambda x, y, k: abs(_held_out(x, y, k)).sum() / k,
         _DIVISOR.format("`k`, the number of fitted examples"),
-    ),
-    Mistake(
-        "swapped-parameters",
-        lambda x, y, k: mae(x[k:], y[k:], fit(x[:k], y[:k])[::-1]),
-        "The fitted slope and intercept change places before they are used. `w` comes first.",
     ),
     Mistake(
         "swapped-held-out-data",
@@ -237,6 +254,11 @@ SYMPTOMS = [
         "and from k on.",
         result=lambda error, case: True,
         code=r"\bx(?:\[\w+\])? ?[<>]=? ?k\b",
+    ),
+    Symptom(
+        "comma-for-colon",
+        "A comma in square brackets asks for a row and a column. A slice is written with a colon.",
+        error=r"^IndexError: too many indices.* @ .*\[[^\]:]*,",
     ),
     Symptom(
         "pair-not-unpacked",

@@ -139,7 +139,10 @@ def missing_brackets(node: Any, function: Function) -> Iterator[Edit]:
     for side in "left", "right":
         if callee(call := getattr(node, side)) not in ("", "len") and call.args:
             wider = changed(call, args=[changed(node, **{side: call.args[0]}), *call.args[1:]])
-            advice = f"In `{{}}`, the bracket of `{callee(call)}` takes in too little."
+            advice = (
+                f"In `{{}}`, the bracket of `{callee(call)}` takes in too little: the step that "
+                "is outside it belongs inside."
+            )
             yield Edit(node, {node: wider}, "wrong-grouping", advice, True)
 
 
