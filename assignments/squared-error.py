@@ -22,15 +22,20 @@ def _find_kit(zip_name):
     from pathlib import Path
 
     here, name = Path(globals().get("__file__", "_")).absolute().parent, zip_name[:-4]
-    if "google.colab" in sys.modules and not any(here.glob(f"{name}*")):
+
+    def is_found(inner):  # a browser may have renamed or unzipped it; the newest goes first
+        for kit in sorted(here.glob(f"*{name}*"), key=lambda kit: kit.lstat().st_mtime):
+            if not (kit / inner / "__init__.py").exists():
+                sys.path.insert(0, str(kit / inner))
+        importlib.invalidate_caches()
+        parts = map(importlib.util.find_spec, ["costlab_kit", "costlab_practice"])
+        return all(part and part.origin for part in parts)
+
+    if "google.colab" in sys.modules and not (is_found("") or is_found(name)):
         print(f"Choose {zip_name}, which came with this notebook.")
         importlib.import_module("google.colab.files").upload()
-    for kit in *here.glob(f"{name}*"), here / zip_name:  # a browser may rename or unzip it
-        if not (kit / "__init__.py").exists():
-            sys.path[:0] = str(kit), str(kit / name)
-    importlib.invalidate_caches()
-    if not importlib.util.find_spec("costlab_kit"):
-        advice = f"Put {zip_name}, which came with this lesson, in {here}, and run this again."
+    if not (is_found("") or is_found(name)):
+        advice = f"Put {zip_name}, as it came with this lesson, in {here}, and run this again."
         missing = ImportError(advice) if "IPython" in sys.modules else SystemExit(advice)
         missing._render_traceback_ = lambda: [advice]
         raise missing

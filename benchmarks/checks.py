@@ -18,7 +18,7 @@ from costlab_kit import Lesson
 from mixed_class import ROOT, answers_in
 from timing import seconds
 
-FILES = ("common-slips", "harder-slips", "held-out")
+FILES = ("common-slips", "harder-slips", "held-out", "real-data-held-out")
 
 
 def notebook_check(shell: InteractiveShell, answer: dict[str, str]) -> float:
@@ -27,7 +27,7 @@ def notebook_check(shell: InteractiveShell, answer: dict[str, str]) -> float:
     shell.reset()
     with redirect_stdout(StringIO()), redirect_stderr(StringIO()):
         for cell in (
-            assignment.set_up.shown,
+            assignment.set_up.source,
             *(t.solution for t in assignment.references),
             answer["code"],
         ):
@@ -45,7 +45,7 @@ def main(scratch: Path) -> None:
         times = {answer["id"]: notebook_check(shell, answer) for answer in answers_in(name)}
         slowest = max(times, key=times.__getitem__)
         print(
-            f"{name:16} lesson.check on {len(times)}: median "
+            f"{name:18} lesson.check on {len(times)}: median "
             f"{statistics.median(times.values()):.0f} ms, worst {times[slowest]:.0f} ms ({slowest})"
         )
     for name, assignment in lessons().items():
@@ -53,7 +53,7 @@ def main(scratch: Path) -> None:
         file = scratch / f"{name}.py"
         file.write_text("\n".join([solved, *(t.solution for t in assignment.references)]), "utf-8")
         command = [seconds("costlab", "check", file) for _ in range(9)]
-        print(f"{name:16} costlab check: median {statistics.median(command):.2f} s")
+        print(f"{name:18} costlab check: median {statistics.median(command):.2f} s")
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from costlab.assignment.catalogue import lessons
 from costlab.assignment.model import Assignment
 from costlab_kit import Lesson
 from costlab_kit.judging import practice
-from costlab_kit.notebook.drawing import LiveView
+from costlab_kit.notebook.view import LiveView
 
 MOVES = 40
 

@@ -20,7 +20,7 @@ from costlab_kit.notebook import notes
 from helpers import in_notebook, run_as_cells, solved
 from samples import answers_in, checked, says_its_cause
 
-HARDER = answers_in("harder-slips", "rare-slips", "own-exercises", "held-out")
+HARDER = answers_in("harder-slips", "rare-slips", "own-exercises", "held-out", "real-data-held-out")
 WRONG = HARDER + answers_in("common-slips", "close-calls")
 TABLES = [
     (module, name, table)

@@ -152,6 +152,8 @@ def test_images_are_shown_the_rest_is_noted_and_nothing_runs(returned):
         assert (widths, page.title()) == ([41, 42, 43], NAME)
         assert page.get_by_text("is not shown here").count() == 2
         assert page.get_by_text("slope <script>").count() == 1
+        cell = page.get_by_role("cell", name="2.15").first
+        assert cell.evaluate("cell => parseFloat(getComputedStyle(cell).paddingLeft)") > 8
 
 
 MODEL = "def f(x):\n    # YOUR CODE HERE\n    raise NotImplementedError()"

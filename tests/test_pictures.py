@@ -8,8 +8,8 @@ from PIL import Image
 import helpers
 from costlab.assignment.catalogue import lessons
 from costlab_kit import Lesson
-from costlab_kit.notebook.drawing import LiveView
 from costlab_kit.notebook.painter import Painter
+from costlab_kit.notebook.view import LiveView
 from helpers import FIRST, X, Y, pictures_of
 
 PLOTS = FIRST.folder.load("pictures.py") and FIRST.folder.modules["common.plots"].contents
@@ -25,6 +25,10 @@ PICTURES = {
     "grid": "best-line",
     "descent": "best-line",
     "outlier": "best-line",
+    "households": "real-data",
+    "scaling": "real-data",
+    "huber": "real-data",
+    "split": "real-data",
 }
 every_picture = pytest.mark.parametrize("name", PICTURES)
 
@@ -48,6 +52,10 @@ def first_frame(lesson, declared):
     return Painter(lesson, declared).paint([slider.start for slider in declared.sliders])
 
 
+def shown(view):
+    return b"".join(image.value for image in view.images)
+
+
 def paint(name, *values):
     return Painter(*solved(name)).paint(values)
 
@@ -68,10 +76,10 @@ def test_every_picture_is_tested():
 def test_each_slider_changes_the_picture_from_end_to_end(name):
     view = LiveView(*solved(name))
     for slider in view.sliders:
-        start, frames = slider.value, {bytes(view.image.value)}
+        start, frames = slider.value, {shown(view)}
         for value in (slider.min, slider.max - slider.step, start):
             slider.value = value
-            frames.add(bytes(view.image.value))
+            frames.add(shown(view))
             assert "?" not in view.words.value
             assert "border-left" not in view.words.value
         assert len(frames) >= 3
@@ -184,6 +192,7 @@ def test_the_hunt_keeps_the_best_so_far_and_can_be_won_with_the_sliders():
     notches = [np.arange(slider.low, slider.high, slider.step) for slider in declared.sliders]
     w, b = (row[abs(row - best).argmin()] for row, best in zip(notches, (0.8, 1.75), strict=True))
     assert painter.paint([w, b]).readout.text.startswith("You found it!")
+    assert painter.paint([3, 0.6]).readout.text.endswith(" to go.")
 
 
 def test_the_descent_diverges_where_the_lesson_says():
@@ -196,3 +205,50 @@ def test_only_the_least_squares_line_chases_the_outlier():
     before, after = (paint("outlier", height).readout.table for height in (5.5, 14))
     assert before[1][1:3] != after[1][1:3]
     assert before[2][1:3] == after[2][1:3]
+
+
+@every_picture
+def test_a_wide_picture_comes_in_panels_that_fit_a_tablet(name):
+    view = LiveView(*solved(name))
+    assert all(int(image.layout.width.removesuffix("px")) < 500 for image in view.images)
+    assert all(len(image.tooltip) > 30 for image in view.images)
+
+
+def test_every_map_has_the_slope_across_and_the_intercept_up():
+    for name, panel in ("contours", 1), ("grid", 0), ("descent", 0), ("scaling", 0):
+        painter = Painter(*solved(name))
+        painter.paint([slider.start for slider in painter._picture.sliders])
+        axes = painter._figure.axes[panel]
+        assert (axes.get_xlabel()[:5], axes.get_ylabel()[:9]) == ("slope", "intercept")
+
+
+def test_the_households_show_the_contracts_lines_and_the_lessons_prediction():
+    assert paint("households", 1200).readout.table[1:] == [
+        ["always the median", "583", "196.9"],
+        ["your line", "730", "77.3"],
+    ]
+    absolute, _, squared = paint("huber", 300).readout.table[1:]
+    assert absolute[1:] == ["0.560", "81.5", "74.7"]
+    assert squared[1:] == ["0.485", "147.5", "77.3"]
+
+
+def test_hubers_line_goes_from_the_absolute_one_to_the_squared_one():
+    painter = Painter(*solved("huber"))
+    tables = [painter.paint([delta]).readout.table for delta in (10, 100, 300, 730)]
+    assert [table[2][1] for table in tables] == ["0.555", "0.538", "0.524", "0.485"]
+    assert tables[-1][2][1:] == tables[-1][3][1:]
+
+
+def test_descent_stalls_in_francs_and_takes_one_step_once_scaled():
+    painter = Painter(*solved("scaling"))
+    raw, scaled, best = painter.paint([1, 0.5]).readout.table[1:]
+    assert scaled[2] == best[2] == "6455"
+    raw, *_ = painter.paint([60, 1.0 - 0.05]).readout.table[1:]
+    assert (raw[1], int(raw[2]) > 8800) == ("0.00000154", True)
+
+
+def test_the_split_shows_what_the_lesson_says_of_it():
+    painter = Painter(*solved("split"))
+    assert [row[2] for row in painter.paint([2]).readout.table[1:3]] == ["0.0", "125.3"]
+    assert "w = 0.528" in painter.paint([137]).readout.text
+    assert "w = 0.451" in painter.paint([138]).readout.text

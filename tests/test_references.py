@@ -11,6 +11,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from pytest import approx
+from scipy.stats import zscore
 
 from costlab import build
 from costlab.assignment.catalogue import lessons
@@ -97,6 +98,41 @@ def test_the_linear_program_matches_the_best_line_through_two_points(pairs):
     ]
     least = min(exact_mae(pairs, *line) for line in lines)
     assert exact_mae(pairs, *best.least_absolute_line(*arrays(pairs))) == near(least)
+
+
+def exact_line(pairs):
+    """By Cramer's rule, which the reference doesn't use."""
+    m, (sx, sy) = len(pairs), map(sum, zip(*pairs, strict=True))
+    sxx, sxy = sum(x * x for x, _ in pairs), sum(x * y for x, y in pairs)
+    return (m * sxy - sx * sy) / (m * sxx - sx**2), (sxx * sy - sx * sxy) / (m * sxx - sx**2)
+
+
+@given(points, points, numbers, numbers, numbers.filter(lambda delta: delta > 0))
+def test_real_data_references_agree_with_exact_fractions(seen, unseen, w, b, delta):
+    x, y = arrays(seen)
+    # Huber's score is also the least, over any cut c of the error, of c²/2 + delta·|e − c|.
+    errors = [w * one + b - other for one, other in seen]
+    scores = [min(c * c / 2 + delta * abs(e - c) for c in (e, delta, -delta)) for e in errors]
+    assert real.huber_cost(x, y, float(w), float(b), float(delta)) == near(sum(scores) / len(x))
+    assume(np.ptp(x) > 0)
+    assert real.least_squares_line(x, y) == near(exact_line(seen))
+    held_out = real.held_out_error(*arrays(seen + unseen), len(seen))
+    assert held_out == near(exact_mae(unseen, *exact_line(seen)))
+    assert real.standardise(x) == near(zscore(x))
+
+
+def test_the_households_give_the_published_lines_and_what_the_lesson_says():
+    x, y = lessons()["real-data"].set_up.data.values()
+    squares, absolute_line = real.least_squares_line(x, y), best.least_absolute_line(x, y)
+    assert (len(x), squares[0], absolute_line[0]) == approx((235, 0.48518, 0.56018), abs=5e-6)
+    assert (squares[1], absolute_line[1]) == approx((147.475, 81.482), abs=5e-4)
+    costs = [real.cost(x, y, *line) for line in (absolute_line, squares, (0, np.median(y)))]
+    assert costs == approx([74.723, 77.347, 196.928], abs=5e-4)
+    held_out = {k: real.held_out_error(x, y, k) for k in range(2, 201)}
+    assert all(60 < error < 95 for k, error in held_out.items() if k >= 10)
+    assert all(
+        error < real.cost(x[k:], y[k:], 0, np.median(y[:k])) for k, error in held_out.items()
+    )
 
 
 def test_descent_reproduces_the_lessons_least_squares_line():

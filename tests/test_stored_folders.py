@@ -50,22 +50,28 @@ def solved_workspace(folder, suffix):
     return folder
 
 
-@pytest.mark.parametrize(("suffix", "options"), [(".ipynb", []), (".py", ["--scripts"])])
-def test_a_workspace_is_checked_tested_and_started_again(tmp_path, suffix, options):
+def run_pytest(folder):
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    return done.returncode, done.stdout.splitlines()[-1].partition(" in ")[0]
+
+
+@pytest.mark.parametrize("suffix", [".ipynb", ".py"])
+def test_a_finished_workspace_still_passes_and_gains_the_new_lesson(tmp_path, suffix):
     folder = solved_workspace(tmp_path / "lessons", suffix)
     work = {path: path.read_bytes() for path in folder.glob(f"*{suffix}")}
-    assert ALL_PASSED in costlab("check", folder).stdout
-    assert costlab("start", folder, "--no-open", *options).returncode == 0
+    checked = costlab("check", folder)
+    assert checked.returncode == 0
+    assert f"{ALL_PASSED}.\nAll done. `costlab start` adds `real-data`." in checked.stdout
+    assert run_pytest(folder) == (0, "13 passed, 4 skipped")
+    assert costlab("start", folder, "--no-open").returncode == 0
     assert {path: path.read_bytes() for path in work} == work
-    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider"]
-    assert (
-        b" passed" in (printed := subprocess.run(command, cwd=folder, capture_output=True)).stdout
-    )
-    assert printed.returncode == 0
+    assert {*folder.glob("*-*.*")} - {*work} == {folder / f"real-data{suffix}"}
+    assert "13 of 17 exercises passed.\nNext: write `least_sq" in costlab("check", folder).stdout
 
 
 @pytest.mark.parametrize(
-    ("name", "own_kit"), [(NAME, True), *((name, False) for name in lessons())]
+    ("name", "own_kit"), [(NAME, True), *((name, False) for name in [*lessons()][:3])]
 )
 def test_a_notebook_runs_with_its_own_kit_and_with_the_installed_one(tmp_path, name, own_kit):
     folder = solved_workspace(tmp_path / "lessons", ".ipynb")

@@ -17,6 +17,7 @@ from . import progress, terminal, workspace
 from .assignment.catalogue import assignment_named, exercise_named, lessons
 from .assignment.model import Assignment
 from .assignment.reference import Reference
+from .checker import Checker, default_folder
 from .classroom.layout import Layout
 from .errors import CostlabError
 
@@ -86,7 +87,7 @@ def start(
 ) -> None:
     """Lay out the lessons and open the next one. Never overwrites your work."""
     with clear_errors():
-        folder = folder or workspace.default_folder()
+        folder = folder or default_folder()
         scripts = workspace.has_only_scripts(folder) if scripts is None else scripts
         progress.laid_out(folder, workspace.lay_out(folder, scripts), scripts)
         if not (no_open or scripts) and sys.stdout.isatty():
@@ -106,7 +107,7 @@ def check(
     """Check your own work, with the verdicts that grading gives."""
     with clear_errors():
         chosen = assignment_named(assignment) if assignment else None
-        with workspace.Checker(path or workspace.default_folder(chosen), seed, chosen) as checker:
+        with Checker(path or default_folder(chosen), seed, chosen) as checker:
             for _ in checker.saves() if watch else [None]:
                 checked = checker.check()
                 if as_json:

@@ -13,8 +13,9 @@ from costlab_kit.judging import layout, wording
 from costlab_kit.judging.model import Result
 from costlab_kit.notebook.notes import LOOKS, heading
 
+from .checker import Checked, in_hand
 from .terminal import styled, write
-from .workspace import Checked, command, in_hand
+from .workspace import command
 
 COLOURS = {"passed": "green", "failed": "red", "not_attempted": "dim"}
 
@@ -72,6 +73,7 @@ def _overview(lessons: Sequence[Checked]) -> Table:
     for lesson in lessons:
         results = lesson.submission.exercises
         marks = Text(" ").join(Text(LOOKS[one.status][0], COLOURS[one.status]) for one in results)
+        marks = Text("no file that can be read", "red") if lesson.submission.problem else marks
         table.add_row(styled(lesson.only or lesson.assignment.name, "bold"), marks)
     return table
 
@@ -108,6 +110,8 @@ def _count(lessons: Sequence[Checked]) -> str:
 
 def _next_step(lessons: Sequence[Checked], new: Sequence[str]) -> str:
     if not (lesson := in_hand(lessons)):
+        if lessons[0].only:
+            return "`costlab check` shows the others."
         return f"All done. `costlab start` adds {wording.series(new)}." if new else "All done."
     if not (result := lesson.next_up):
         return f"Next: sort out the file for `{lesson.assignment.name}`, as described above."

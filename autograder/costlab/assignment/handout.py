@@ -162,6 +162,7 @@ def kit(assignment: Assignment) -> bytes:
     """The learner kit and the assignment's public part, as one importable file."""
     root = Path(costlab_kit.__path__[0])
     files = {p.relative_to(root.parent).as_posix(): p.read_bytes() for p in root.rglob("*.py")}
+    files[f"{practice.FOLDER}/__init__.py"] = b""  # by which the set-up knows a whole kit
     for one in lessons().values() if is_lesson(assignment) else [assignment]:
         files[f"{practice.FOLDER}/{one.name}.json"] = practice_file(one)
     packed = io.BytesIO()

@@ -7,7 +7,7 @@ import json
 import sys
 from pathlib import Path
 
-ABSENT = ("costlab", "costlab_lessons", "costlab_practice")
+ABSENT = ("costlab", "costlab_lessons")
 
 
 def main() -> None:

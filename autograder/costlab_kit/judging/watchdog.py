@@ -14,22 +14,34 @@ from types import FrameType
 from typing import Any
 
 TICK = 0.05
-WAITING = 3.0  # further seconds on the clock, for a call that waits and so uses no processor
+# A call that gets under this share of a processor, for so many seconds, is waiting for something.
+IDLE_SHARE, IDLE_SECONDS = 0.02, 3.0
 
 
 class TooSlow(BaseException):
-    """Not an Exception, so that a learner's `except Exception` lets it through."""
+    """Not an Exception, so that a learner's `except Exception` lets it through.
+
+    A bare `except` doesn't. So if it is dropped while its call goes on, or has to be raised a
+    second time, the learner's next line raises it too, from outside their `try`.
+    """
+
+    def __init__(self) -> None:
+        _end_at_the_next_line(watchdog.frames_interrupted(times=2))
 
     def __del__(self) -> None:
-        """A bare `except` has swallowed it, if the call is still going. Its next line raises."""
-        for frame in watchdog.overdue_frames():
-            if frame.f_globals.get("__name__") == "__main__":
-                sys.settrace(lambda *event: None)
-                frame.f_trace = _raise_too_slow
+        _end_at_the_next_line(watchdog.frames_interrupted(times=1))
 
 
-def _raise_too_slow(*event: object) -> None:
-    raise TooSlow
+def _end_at_the_next_line(frames: list[FrameType]) -> None:
+    def trace(frame: FrameType, event: str, arg: object) -> Any:
+        if event == "line":
+            raise TooSlow
+        return trace
+
+    for frame in frames:
+        if frame.f_globals.get("__name__") == "__main__":
+            sys.settrace(lambda *event: None)
+            frame.f_trace = trace
 
 
 @dataclass
@@ -37,14 +49,19 @@ class _Call:
     seconds: float
     frame: FrameType
     thread: int
-    is_overdue: bool = False
+    interruptions: int = 0
 
     def start_clocks(self) -> None:
-        self._deadline = time.process_time() + self.seconds
-        self._latest = time.monotonic() + self.seconds + WAITING
+        self._used, self._noted_at, self._is_idle = time.process_time(), time.monotonic(), False
+        self._deadline = self._used + self.seconds
+
+    def note_idleness(self) -> None:
+        if (waited := time.monotonic() - self._noted_at) >= IDLE_SECONDS:
+            before, self._used, self._noted_at = self._used, time.process_time(), time.monotonic()
+            self._is_idle = self._used - before < IDLE_SHARE * waited
 
     def is_late(self) -> bool:
-        return time.process_time() >= self._deadline or time.monotonic() >= self._latest
+        return self._is_idle or time.process_time() >= self._deadline
 
     def inner_frames(self) -> list[FrameType]:
         """None once it has ended."""
@@ -89,17 +106,17 @@ class Watchdog:
                 self._call = None
             self._set_alarm(call, 0)
             del call.frame  # or the two would keep each other, and the arguments, alive
-            if call.is_overdue:
+            if call.interruptions:
                 sys.settrace(tracer)
-        if call.is_overdue:
+        if call.interruptions:
             raise TooSlow
         return result
 
-    def overdue_frames(self) -> list[FrameType]:
-        """Those of this thread's call, if it has been interrupted."""
+    def frames_interrupted(self, times: int) -> list[FrameType]:
+        """Those of this thread's call, if it has been interrupted that often."""
         call = self._call
-        is_overdue = call and call.is_overdue and call.thread == threading.get_ident()
-        return call.inner_frames() if call and is_overdue else []
+        is_own = call and call.interruptions >= times and call.thread == threading.get_ident()
+        return call.inner_frames() if call and is_own else []
 
     def _set_alarm(self, call: _Call, seconds: float) -> None:
         if call.thread == self._signalled_thread:
@@ -114,14 +131,18 @@ class Watchdog:
         while True:
             pause(TICK)
             with self._lock:
-                if not ((call := self._call) and call.is_late()):
-                    continue
-                if call.thread == self._signalled_thread:
-                    signal.pthread_kill(call.thread, signal.SIGVTALRM)
-                elif _must_end(call):
-                    ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                        ctypes.c_ulong(call.thread), ctypes.py_object(TooSlow)
-                    )
+                if self._call:
+                    self._look_at(self._call)
+
+    def _look_at(self, call: _Call) -> None:
+        call.note_idleness()
+        if call.thread == self._signalled_thread:
+            if call.is_late():
+                signal.pthread_kill(call.thread, signal.SIGVTALRM)
+        elif _must_end(call):
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                ctypes.c_ulong(call.thread), ctypes.py_object(TooSlow)
+            )
 
 
 def _must_end(call: _Call) -> bool:
@@ -132,7 +153,7 @@ def _must_end(call: _Call) -> bool:
     # Importing SciPy can take a second, through no fault of the learner's.
     if any(frame.f_code.co_name == "_find_and_load" for frame in frames):
         return False
-    call.is_overdue = True
+    call.interruptions += 1
     return True
 
 

@@ -10,6 +10,8 @@ from .checks import Checks
 from .painter import Painter
 from .picture import Picture
 
+_waiting: set[tuple[Checks, str]] = set()  # to be saved, once each
+
 
 def show(checks: Checks, name: str) -> None:
     pictures = practice.defined_by(checks.practice.pictures)
@@ -24,7 +26,8 @@ def show(checks: Checks, name: str) -> None:
         path = Path(checks.namespace.get("__file__", "")).parent / "pictures" / f"{name}.png"
         if shell is not None or hasattr(sys, "ps1"):
             _save(checks, pictures[name], path)
-        else:
+        elif (checks, name) not in _waiting:
+            _waiting.add((checks, name))
             # A picture comes before the functions that draw it, so wait until they are defined.
             atexit.register(_save, checks, pictures[name], path.absolute())
 

@@ -20,7 +20,10 @@ class Lesson(Checks):
         try:
             super().__init__(assignment, namespace)
         except FileNotFoundError as missing:
-            raise notes.briefly(missing, str(missing)) from None
+            is_script = "__file__" in namespace and not notes.ipython()
+            raise notes.briefly(
+                SystemExit(missing) if is_script else missing, str(missing)
+            ) from None
         namespace |= {name: values.unpack(data) for name, data in self.practice.data.items()}
         self._hints_seen: Counter[str] = Counter()
         spelling.spell_out_in_output()

@@ -107,7 +107,7 @@ def _without_pauses(namespace: dict[str, Any]) -> Iterator[None]:
     real, caller = time.sleep, threading.get_ident()
 
     def sleep(seconds: Any) -> None:
-        if threading.get_ident() != caller:
+        if threading.get_ident() != caller or time.sleep is real:
             real(seconds)
 
     imported = [name for name, value in list(namespace.items()) if value is real]

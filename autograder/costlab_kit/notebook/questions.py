@@ -42,12 +42,13 @@ class Question:
 
     def as_text(self, name: str, answer: str = "") -> str:
         chosen = self._lettered.get(answer)
+        how = f'To answer, add your letter to its line, as in `lesson.ask("{name}", "a")`.'
         lines = [
             f"Question: {self.prompt}",
             *(f"  {letter}) {choice.text}" for letter, choice in self._lettered.items()),
             f"You chose {answer}. {chosen.explanation}"
             if chosen
-            else f'To answer, add your letter to its line, as in `lesson.ask("{name}", "a")`.',
+            else f"There is no choice {answer}. " * bool(answer) + how,
         ]
         return "\n".join(textwrap.fill(line, 88, subsequent_indent=" " * 5) for line in lines)
 
@@ -62,7 +63,7 @@ def read(entry: dict[str, Any]) -> Question:
 
 def ask(questions: dict[str, Any], name: str, answer: str) -> None:
     if name in questions:
-        question, letter = read(questions[name]), str(answer).strip(" )").lower()
+        question, letter = read(questions[name]), str(answer).strip(" ().").lower()
         notes.show(question.as_html(letter), question.as_text(name, letter))
     else:
         notes.remark(wording.unknown("question", str(name), questions))

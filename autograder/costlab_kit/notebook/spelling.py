@@ -6,7 +6,8 @@ import sys
 import unicodedata
 
 SIGNS = {"✓": "+", "✗": "x", "○": "-", "−": "-", "≤": "<=", "≥": ">=", "≈": "~", "∂": "d"}
-SIGNS |= {"ŷ": "y_hat", "·": "*", "×": "x", "…": "...", "→": "->"}
+SIGNS |= {"ŷ": "y_hat", "·": "*", "×": "x", "…": "...", "→": "->", "±": "+/-"}
+SIGNS |= {"½": "1/2", "²": "^2", "Σ": "sum ", "√": "sqrt"}
 
 
 def spell_out_in_output() -> None:
@@ -16,10 +17,10 @@ def spell_out_in_output() -> None:
 
 
 def _spelled(letter: str) -> str:
-    if (name := unicodedata.name(letter, "")).startswith("GREEK"):
-        return name.split()[-1].lower()
+    name = unicodedata.name(letter, "")
+    greek = name.split()[-1].lower() if name.startswith("GREEK") else ""
     plain = unicodedata.normalize("NFKD", letter).encode("ascii", "ignore").decode()
-    return SIGNS.get(letter) or plain or "?"
+    return SIGNS.get(letter) or greek or plain or "?"
 
 
 def _spell(error: UnicodeError) -> tuple[str, int]:
