@@ -17,16 +17,19 @@ x_train = np.array([0.5, 1.0, 1.5, 2.0, 2.3, 2.5, 3.0])
 y_train = np.array([2.15, 1.15, 2.95, 2.45, 5.5, 4.15, 3.65])
 
 
+import os
+import sys
+
+
 def _find_kit(zip_name):
     """Finds this lesson's checks and hints. You needn't read this part."""
     import importlib.util
-    import sys
     from pathlib import Path
 
     here, name = Path(globals().get("__file__", "_")).absolute().parent, zip_name[:-4]
 
     def is_found(inner):  # a browser may have renamed or unzipped it; the newest goes first
-        for kit in sorted(here.glob(f"*{name}*"), key=lambda kit: kit.lstat().st_mtime):
+        for kit in sorted(here.glob(f"*{name}*"), key=os.path.getmtime):
             if not (kit / inner / "__init__.py").exists():
                 sys.path.insert(0, str(kit / inner))
         importlib.invalidate_caches()

@@ -19,6 +19,18 @@ settings.load_profile("seeded")
 os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
 
 
+SLOWEST = ("test_otter", "test_install", "test_nbgrader", "test_workspace", "test_stored_folders")
+
+
+def pytest_configure(config):
+    config.option.loadscopereorder = False  # or xdist would start with the files of most tests
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest files go first, so that both processes finish together."""
+    items.sort(key=lambda item: item.path.stem not in SLOWEST)
+
+
 @pytest.fixture(scope="session")
 def graders():
     confinement = "required" if sys.platform == "linux" else "off"

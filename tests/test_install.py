@@ -125,7 +125,7 @@ print([output for cell in lesson.cells for output in cell.get("outputs", [])])""
 
 def test_a_courses_kit_scores_a_test_cell_without_costlab(tmp_path):
     python, course = environment(tmp_path / "venv"), tmp_path / "course"
-    install(course, 1)
+    install(course, 1, [FIRST])
     source = course / "source" / FIRST.name
     cells = json.loads((source / f"{FIRST.name}.ipynb").read_bytes())["cells"]
     code = {cell["id"]: "".join(cell["source"]) for cell in cells}

@@ -75,7 +75,7 @@ def as_student(course, student, command):
 def returned(tmp_path_factory):
     """A course whose feedback has been released, and what `release_feedback` printed."""
     course = tmp_path_factory.mktemp("returned") / "course"
-    install(course, 1)
+    install(course, 1, [FIRST])
     source = nbformat.read(course / "source" / NAME / RELEASED, 4)
     source.cells += by_hand()
     nbformat.write(source, course / "source" / NAME / RELEASED)

@@ -74,8 +74,8 @@ def test_from_the_first_exercise_to_the_last(workspace):
     before = {path: path.read_bytes() for path in workspace.glob("*-*.*")}
     costlab("start", workspace, "--no-open")
     assert {path: path.read_bytes() for path in workspace.glob("*-*.*")} == before
-    for kind in "--notebooks", "--scripts":
-        costlab("start", workspace, "--no-open", kind)
+    other_kind = "--scripts" if any(workspace.glob("*.ipynb")) else "--notebooks"
+    costlab("start", workspace, "--no-open", other_kind)
     assert {path: path.read_bytes() for path in before} == before
     assert len([*workspace.glob("*-*.*")]) == 2 * len(before)
     done = costlab("check", workspace)

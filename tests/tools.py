@@ -16,6 +16,7 @@ import pytest
 from nbgrader.api import Gradebook
 
 from costlab.nbgrader.course import install
+from helpers import FIRST
 
 if sys.platform != "linux":
     pytest.skip("grading needs Linux", allow_module_level=True)
@@ -58,7 +59,7 @@ def _main(entry_point, folder, arguments, before, log):
 
 def new_course(folder, seed=1):
     """A course with `absolute-error` generated."""
-    install(folder, seed)
+    install(folder, seed, [FIRST])
     nbgrader(folder, "generate_assignment", "absolute-error")
     return folder
 

@@ -19,7 +19,7 @@ from .set_up import SetUp
 
 NAME = re.compile(r"\w[\w .-]{0,99}")
 EXERCISE_NAME = re.compile(r"[A-Za-z]\w{0,49}", re.ASCII)  # it names cells and files too
-HANDOUT_NAMES = ("Lesson", "grader", "lesson", "otter")
+HANDOUT_NAMES = ("Lesson", "grader", "lesson", "os", "otter", "sys")
 
 
 class Assignment:
