@@ -128,6 +128,11 @@ def test_after_a_restart_a_right_answer_is_told_which_cell_to_run(capsys):
     assert "Did you mean" not in printed
 
 
+def test_a_variable_named_like_a_later_exercise_is_not_taken_for_its_cell():
+    lesson = lesson_after("def predict(x, w, b):\n    cots = w * x + b\n    return cost")
+    assert "Did you mean `cots`?" in lesson.result("predict").message
+
+
 def test_a_check_with_no_name_takes_the_first_unsolved_exercise(capsys):
     lesson_after(FIRST.references[0].solution).check()
     assert capsys.readouterr().out.startswith("○ absolute_error: not attempted")

@@ -222,8 +222,8 @@ def split(figure: Figure, yours: LearnerCode) -> Update:
     def update(k: int) -> Readout:
         at = counts.index(k)
         baseline = yours.call("cost", INCOME[k:], FOOD[k:], 0.0, float(np.median(FOOD[:k])))
-        seen = MARKER | {"color": ORANGE, "marker": "s", "markeredgewidth": 0.4, "zorder": 1.5}
-        seen["markersize"] = 5 if k < 30 else 3
+        seen = MARKER | {"color": ORANGE, "marker": "s", "markeredgewidth": 0.4}
+        seen |= {"markersize": 5} if k < 30 else {"markersize": 3, "zorder": 1.5}
         draw(left, INCOME[:k], FOOD[:k], seen, "fitted")
         draw(left, ACROSS, np.polyval(lines[at], ACROSS), LINE, "your line")
         draw(right, [k, k], [training[at], held_out[at]], MARKER)

@@ -11,6 +11,7 @@ from typing import Any
 
 from nbformat import NotebookNode, v4
 from nbgrader.preprocessors import ClearHiddenTests, ClearSolutions
+from nbgrader.utils import is_solution
 from traitlets.config import Config
 
 from costlab_kit.judging import syntax
@@ -84,7 +85,7 @@ def notebook(assignment: Assignment, seed: int, config: Config) -> NotebookNode:
 
 def space_tables(cells: Sequence[NotebookNode]) -> None:
     """nbgrader's pages give a table no style. Notebooks have their own, and ignore this one."""
-    texts = [cell for cell in cells if cell.cell_type == "markdown"]
+    texts = [cell for cell in cells if cell.cell_type == "markdown" and not is_solution(cell)]
     if first := next((cell for cell in texts if TABLE.search(cell.source)), None):
         first.source = first.source.removesuffix(TABLE_STYLE) + TABLE_STYLE
 
