@@ -106,7 +106,7 @@ def check(
 ) -> None:
     """Check your own work, with the verdicts that grading gives."""
     with clear_errors():
-        chosen = assignment_named(assignment) if assignment else None
+        chosen = _chosen(assignment)
         with Checker(path or default_folder(chosen), seed, chosen) as checker:
             for _ in checker.saves() if watch else [None]:
                 checked = checker.check()
@@ -126,7 +126,7 @@ def hint(
 ) -> None:
     """Show an exercise's next hint."""
     with clear_errors():
-        chosen = assignment_named(assignment) if assignment else None
+        chosen = _chosen(assignment)
         name = exercise or workspace.next_exercise(chosen)
         terminal.say(workspace.next_hint(*_exercise(name, chosen)))
 
@@ -135,8 +135,11 @@ def hint(
 def solution(exercise: ExerciseName, assignment: Chosen = None) -> None:
     """Show an exercise's reference answer."""
     with clear_errors():
-        chosen = assignment_named(assignment) if assignment else None
-        print(_exercise(exercise, chosen)[1].solution)
+        print(_exercise(exercise, _chosen(assignment))[1].solution)
+
+
+def _chosen(text: str | None) -> Assignment | None:
+    return assignment_named(text) if text else None
 
 
 def _exercise(name: str, assignment: Assignment | None) -> tuple[Assignment, Reference]:
@@ -154,7 +157,7 @@ def new(
     from .assignment import copying
 
     with clear_errors():
-        terminal.say(copying.new(folder, assignment_named(original) if original else None))
+        terminal.say(copying.new(folder, _chosen(original)))
 
 
 @app.command()

@@ -42,8 +42,8 @@ def household_axes(axes: Axes, label: str = "households") -> Axes:
     return axes
 
 
-def fitted(yours: LearnerCode, k: int = len(INCOME)) -> Array:
-    return yours.call("least_squares_line", INCOME[:k], FOOD[:k], shape=(2,))
+def fitted(yours: LearnerCode) -> Array:
+    return yours.call("least_squares_line", INCOME, FOOD, shape=(2,))
 
 
 def mae(yours: LearnerCode, w: float, b: float) -> str:
@@ -79,9 +79,9 @@ class Ground:
     """The squared cost of every line for the inputs x, and a walk down it from (0, 0)."""
 
     def __init__(self, x: Array) -> None:
-        self.terms = np.array([x, np.ones(len(x))])
-        self.curvature = self.terms @ self.terms.T / len(x)
-        self.pull = self.terms @ FOOD / len(x)
+        terms = np.array([x, np.ones(len(x))])
+        self.curvature = terms @ terms.T / len(x)
+        self.pull = terms @ FOOD / len(x)
         is_known = np.isfinite(self.curvature).all()
         self.safe_rate = 2 / np.linalg.eigvalsh(self.curvature).max() if is_known else np.nan
         self.bottom = np.linalg.pinv(self.curvature) @ self.pull if is_known else self.pull * np.nan

@@ -15,6 +15,7 @@ def lesson_data(evidence: Evidence) -> Cause | None:
     if (error := evidence.wrong[0][1].error) and error.kind == "TypeError":
         return None  # other data wouldn't raise this, so something else is wrong first
     for definition in evidence.definitions.values():
+        around = "\n".join(definition.lines)
         for name in syntax.outside_names(definition.node):
             if name.id in evidence.exercise.unrelated_data:
                 return Cause(
@@ -23,7 +24,7 @@ def lesson_data(evidence: Evidence) -> Cause | None:
                     "the function's own arguments.",
                     line=definition.line(name.lineno),
                 )
-            set_outside = re.search(rf"^{name.id} *=(.*)", "\n".join(definition.lines), re.M)
+            set_outside = re.search(rf"^{name.id} *=(.*)", around, re.M)
             if data := set_outside and _data_in(set_outside[1], evidence):
                 return Cause(
                     "uses-lesson-data",

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..diagnosis.advice import explain
 from ..judging import practice, syntax, wording
-from ..judging.model import Args, Error, Outcome, Result
+from ..judging.model import Args, Definition, Error, Outcome, Result
 from ..judging.verdict import settle_all
 from .live import Live
 from .notes import OUT_OF_STEP
@@ -23,7 +23,7 @@ class Checks:
         reached = syntax.reached_from(self._subject, exercise)
         needed = [self.exercises[name] for name in (*filter(reached.get, earlier), exercise)]
         result = explain(settle_all(needed, self._subject, {})[-1], earlier)
-        if result.status != "passed" and (problem := self._out_of_step(exercise, earlier)):
+        if result.status != "passed" and (problem := self._out_of_step(exercise, earlier, reached)):
             return Result(exercise, "failed", 0, result.max_points, OUT_OF_STEP, problem)
         return result
 
@@ -33,15 +33,16 @@ class Checks:
     def cell_error(self, exercise: str) -> Error | None:
         return self._subject.cell_error(exercise)
 
-    def _out_of_step(self, exercise: str, earlier: list[str]) -> str:
+    def _out_of_step(
+        self, exercise: str, earlier: list[str], reached: dict[str, Definition]
+    ) -> str:
         """What is wrong with the cells that have been run, whatever the function's own code."""
-        if reused := self._subject.reused_name(exercise):
+        if reused := self._subject.reused_name(exercise, reached):
             return (
                 f"`{reused}` is no longer a function: a line such as `{reused} = ...` has reused "
                 "its name. Choose another name there, then restart the kernel and run all cells."
             )
-        reached = syntax.reached_from(self._subject, exercise).values()
-        used = {one.id for found in reached for one in syntax.outside_names(found.node)}
+        used = {one.id for found in reached.values() for one in syntax.outside_names(found.node)}
         not_run = [one for one in earlier if one in used - self.namespace.keys()]
         if broken := next(filter(self.cell_error, not_run), None):
             return f"`{exercise}` uses `{broken}`, whose cell has an error. Mend that first."

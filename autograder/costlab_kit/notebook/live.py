@@ -7,7 +7,7 @@ import re
 import threading
 import time
 import warnings
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from typing import Any
@@ -57,10 +57,10 @@ class Live:
             self._hung.setdefault(cell, name)
         return outcomes
 
-    def reused_name(self, name: str) -> str | None:
+    def reused_name(self, name: str, reached: Mapping[str, Definition]) -> str | None:
         """The function, or one that it calls, if that name now holds a value."""
         needed = [name]
-        for definition in syntax.reached_from(self, name).values():
+        for definition in reached.values():
             called = [
                 node.func for node in syntax.walk(definition.node) if isinstance(node, ast.Call)
             ]

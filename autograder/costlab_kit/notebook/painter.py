@@ -64,13 +64,10 @@ class Painter:
     def __init__(self, checks: Checks, picture: Picture) -> None:
         self._checks = checks
         self._picture = picture
+        self._needed = [name for name in picture.needs if name in checks.exercises]
         self._code = LearnerCode(checks)
         self._is_prepared = False
-        self.note_the_code()
-
-    def note_the_code(self) -> None:
-        self._noted = _in_use(self._checks.namespace, [*self._picture.needs, *self._code.used])
-        self._cell_errors = self._errors_in_cells()
+        self._noted, self._cell_errors = self._names_in_use(), self._errors_in_cells()
 
     def is_stale(self) -> bool:
         namespace = self._checks.namespace
@@ -81,7 +78,7 @@ class Painter:
     def give_up(self) -> None:
         """It isn't stale until the code changes again, but the next frame starts afresh."""
         self._is_prepared = False
-        self.note_the_code()
+        self._noted, self._cell_errors = self._names_in_use(), self._errors_in_cells()
 
     def paint(self, values: Sequence[float]) -> Frame:
         # The learner's own plotting style stays out, and a wrong answer's overflows stay quiet.
@@ -94,7 +91,7 @@ class Painter:
                 self._prepare()
             still = set(self._artists())
             readout = self._update(*values)
-            self.note_the_code()
+            self._noted = self._names_in_use()
             moving = [artist for artist in self._artists() if artist not in still]
             self._restore_backdrop(moving, values)
             for artist in sorted(moving, key=Artist.get_zorder):
@@ -104,13 +101,15 @@ class Painter:
         edges = sorted({0, *(round(panel.bbox.x0) for panel in self._panels), pixels.width})
         return Frame(pixels, edges, readout, list(self._notes()))
 
+    def _names_in_use(self) -> dict[str, object]:
+        return _in_use(self._checks.namespace, [*self._picture.needs, *self._code.used])
+
     def _errors_in_cells(self) -> dict[str, Error]:
-        needs = filter(self._checks.exercises.__contains__, self._picture.needs)
-        return {name: error for name in needs if (error := self._checks.cell_error(name))}
+        return {name: error for name in self._needed if (error := self._checks.cell_error(name))}
 
     def _prepare(self) -> None:
-        needs = filter(self._checks.exercises.__contains__, self._picture.needs)
-        self._results = {name: self._checks.result(name) for name in needs}
+        self._results = {name: self._checks.result(name) for name in self._needed}
+        self._cell_errors = self._errors_in_cells()
         self._code = LearnerCode(self._checks)
         self._figure = Figure(self._picture.size, DOTS_PER_INCH, layout="constrained")
         self._canvas = FigureCanvasAgg(self._figure)
