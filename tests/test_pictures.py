@@ -252,3 +252,13 @@ def test_the_split_shows_what_the_lesson_says_of_it():
     assert [row[2] for row in painter.paint([2]).readout.table[1:3]] == ["0.0", "125.3"]
     assert "w = 0.528" in painter.paint([137]).readout.text
     assert "w = 0.451" in painter.paint([138]).readout.text
+
+
+def test_the_score_of_one_error_is_drawn_over_the_difference_that_its_axis_names():
+    lesson, declared = solved("huber")
+    exec("def huber_cost(x, y, w, b, delta): return 200 * np.mean(w * x + b - y)", lesson.namespace)
+    painter = Painter(lesson, declared)
+    painter.paint([300])
+    painter._update(300)
+    [curve] = [one for one in painter._figure.axes[0].lines if "yours" in one.get_label()]
+    assert curve.get_ydata() == pytest.approx(curve.get_xdata() / 5)

@@ -181,7 +181,7 @@ def huber(figure: Figure, yours: LearnerCode) -> Update:
     right.annotate("richest", richest, (-4, -16), textcoords="offset points", ha="center")
 
     def update(delta: int) -> Readout:
-        misses = [(np.zeros(1), np.array([miss]), 0.0, 0.0, float(delta)) for miss in errors]
+        misses = [(np.zeros(1), np.array([-miss]), 0.0, 0.0, float(delta)) for miss in errors]
         draw(left, errors, yours.map("huber_cost", misses) / 1000, LINE, "Huber (yours)")
         draw(left, [-delta, -delta, np.nan, delta, delta], [0, 500, 0, 0, 500], GUIDE, "±δ")
         line = least_huber_line(yours, float(delta))
