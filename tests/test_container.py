@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 from classes import RIGHT, lay_out
 from costlab import container
 from costlab.cli import app
-from costlab.sandbox import processes
+from costlab.sandbox import launch
 from helpers import FIRST, ROOT
 
 AWKWARD = "it's $(echo) class"
@@ -23,7 +23,7 @@ def refusal(tmp_path, monkeypatch):
         grade = ["grade", FIRST.name, str(tmp_path / "here" / AWKWARD), "--out", "out", *more]
         monkeypatch.chdir(tmp_path / "here")
         with monkeypatch.context() as patch:
-            patch.setattr(processes, "CAN_FORK", False)
+            patch.setattr(launch, "CAN_FORK", False)
             patch.setattr(sys, "platform", system)
             done = CliRunner().invoke(app, grade)
         assert done.exit_code == 2, done.exception

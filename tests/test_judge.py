@@ -9,7 +9,7 @@ import pytest
 from costlab.assignment.catalogue import lessons
 from costlab.grading import doubts, grader
 from costlab.grading.grader import Grader
-from costlab.sandbox import processes, remote
+from costlab.sandbox import launch, processes, remote
 from costlab_kit.diagnosis import advice
 from costlab_kit.judging import syntax
 from costlab_kit.judging.watchdog import watchdog
@@ -269,7 +269,7 @@ def test_losing_the_template_is_our_fault_and_not_a_zero():
 
 def test_workers_that_are_started_afresh_give_the_same_verdicts(monkeypatch):
     """This is how macOS and Windows run a check."""
-    monkeypatch.setattr(processes, "CAN_FORK", False)
+    monkeypatch.setattr(launch, "CAN_FORK", False)
     work = solved(absolute_error=BAD_ERROR, predict="def predict(x, w, b):\n    while True: pass")
     with Grader(FIRST, 1, "preferred") as grader:
         submission, _ = grader.grade("s001", [file(notebook("print('noise'); input()", *work))])

@@ -393,5 +393,5 @@ def test_the_parser_is_handed_each_character_only_a_few_times(start, repeated, e
     with mock.patch.object(syntax, "parse", wraps=syntax.parse) as parse:
         program = Program([cell])
     assert sum(len(call.args[0]) for call in parse.call_args_list) <= 40 * len(cell)
-    for found in filter(None, program.definitions):
+    for found in filter(None, (part.definition for part in program.parts)):
         assert found.node.end_lineno <= len(found.lines)

@@ -18,14 +18,15 @@ from .assignment.model import Assignment
 from .errors import CostlabError
 from .grading import results
 from .grading.grader import Grader
-from .sandbox.processes import affordable_jobs
-from .submission.choosing import Candidate
+from .sandbox.processes import Sandbox, affordable_jobs
+from .submission.choosing import Candidate, attempts_in
 from .submission.files import ZIP_ERRORS, File, file_at, is_clutter
 from .submission.reader import Unreadable
 
 DEFAULT_FOLDER = Path("my-lessons")
 SUFFIXES = (".ipynb", ".py")
 TESTS = "test_exercises.py"
+QUIET = 10  # milliseconds without a change, after which a save is taken to be whole
 NO_FILE = "Its file is missing. `costlab start` lays out a fresh one."
 
 Assignments = Mapping[str, Assignment]
@@ -78,26 +79,32 @@ class Checker:
     """Checks one's own file or folder, as often as asked. The path may be an exercise or lesson."""
 
     def __init__(self, path: Path, seed: int = 0, assignment: Assignment | None = None) -> None:
-        self._assignments = {assignment.name: assignment} if assignment else lessons()
+        self._assignments: Assignments = {assignment.name: assignment} if assignment else lessons()
         self._is_chosen = assignment is not None
-        owners = {n: one.name for one in self._assignments.values() for n in (one.name, *one.names)}
-        self._asked = str(path) if str(path) in owners and not path.exists() else ""
-        self._owner = owners.get(self._asked, "")
-        self.path, self._seed = default_folder(assignment) if self._asked else path, seed
-        if not self.path.exists():
-            raise CostlabError(_why_absent(self.path, owners))
+        self.path, self._seed, self._asked, self._owner = path, seed, "", ""
+        if not path.exists():
+            every = self._assignments.values()
+            owners = {name: one.name for one in every for name in (one.name, *one.names)}
+            if str(path) in owners:
+                self._asked, self._owner = str(path), owners[str(path)]
+                self.path = default_folder(assignment)
+            if not self.path.exists():
+                raise CostlabError(_why_absent(self.path, owners))
         self._graders: dict[str, Grader] = {}
-        self._jobs = 0
+        self._sandbox: Sandbox | None = None
+        self._jobs, self._is_watching = 0, False
+        self._last: dict[str, tuple[list[object], results.Submission]] = {}
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        for grader in self._graders.values():
-            grader.close()
+        if self._sandbox:
+            self._sandbox.close()
 
     def check(self) -> list[Checked]:
         if self.path.is_dir():
+            lessons().make()  # before there are threads
             found = files_by_assignment(self.path, self._assignments)
         else:
             file = file_at(self.path.resolve(), self.path.name)
@@ -112,7 +119,8 @@ class Checker:
             )
         if self._owner:
             found = {self._owner: found.get(self._owner, [])}
-        self._jobs = self._jobs or affordable_jobs(len(found), sandboxes=len(found))
+        if not self._sandbox:
+            self._jobs, self._sandbox = affordable_jobs(len(found)), self._sandbox_for(found)
         with ThreadPoolExecutor(self._jobs) as pool:
             return list(pool.map(self._check, found, found.values()))
 
@@ -130,7 +138,7 @@ class Checker:
         """Yields at once, and then each time that a lesson is saved."""
         import watchfiles
 
-        path = self.path.resolve()
+        path, self._is_watching = self.path.resolve(), True
         folder = path if path.is_dir() else path.parent
 
         def is_work(change: object, name: str) -> bool:
@@ -140,7 +148,12 @@ class Checker:
 
         # The first time-out comes once watching has begun, so no save can slip in before it.
         batches = watchfiles.watch(
-            folder, watch_filter=is_work, recursive=False, rust_timeout=100, yield_on_timeout=True
+            folder,
+            watch_filter=is_work,
+            recursive=False,
+            step=QUIET,
+            rust_timeout=100,
+            yield_on_timeout=True,
         )
         for number, changes in enumerate(batches):
             if changes or number == 0:
@@ -157,11 +170,33 @@ class Checker:
             )
         return name
 
-    def _check(self, name: str, files: list[File]) -> Checked:
-        assignment = self._assignments[name]
+    def _sandbox_for(self, found: Mapping[str, list[File]]) -> Sandbox:
+        """One for all. It imports ahead what the answers so far, or any to come, may need."""
+        imports, libraries = [], []
+        for name, files in found.items():
+            assignment = self._assignments[name]
+            works = attempts_in(files, assignment)
+            begun = {exercise for work in works for exercise in work.program.attempts()}
+            imports += assignment.imports(None if self._is_watching else begun)
+            libraries += assignment.set_up.libraries
+        return Sandbox("preferred", imports, libraries)
+
+    def _graded(self, name: str, files: list[File]) -> results.Submission:
+        """Again only if its files have changed, so that a save waits for its own lesson alone."""
         if name not in self._graders:
-            self._graders[name] = Grader(assignment, self._seed, "preferred", reveal=True)
-        submission, _ = self._graders[name].grade(self.path.resolve().stem, files)
+            self._graders[name] = Grader(
+                self._assignments[name], self._seed, "preferred", True, sandbox=self._sandbox
+            )
+        content, last = list(map(_content, files)), self._last.get(name)
+        if not last or last[0] != content or last[1].problem:
+            self._last[name] = (
+                content,
+                self._graders[name].grade(self.path.resolve().stem, files)[0],
+            )
+        return self._last[name][1]
+
+    def _check(self, name: str, files: list[File]) -> Checked:
+        assignment, submission = self._assignments[name], self._graded(name, files)
         if only := self._asked * (self._asked in assignment.names):
             asked = [result for result in submission.exercises if result.name == only]
             submission = replace(
@@ -169,6 +204,12 @@ class Checker:
             )
         submission = submission if files else replace(submission, problem=NO_FILE)
         return Checked(assignment, submission, max(map(_saved_at, files), default=0), only)
+
+
+def _content(file: File) -> object:
+    with suppress(Unreadable):
+        return file.name, file.read()
+    return None
 
 
 def _saved_at(file: File) -> float:
@@ -211,6 +252,7 @@ def _was_laid_out(assignment: Assignment, folder: Path) -> bool:
 
 def _assignment_of(file: File, among: Assignments) -> str | None:
     with suppress(Unreadable):
-        if owner := Candidate.of(file).owner(*among.values()):
+        work = Candidate.of(file)
+        if owner := work.set_up_for or work.owner(*among.values()):
             return owner
     return next((name for name in among if name in file.name.replace("_", "-")), None)

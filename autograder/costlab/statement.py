@@ -18,7 +18,6 @@ HANDOUT_LIBRARIES = {
 
 
 class Statement(NamedTuple):
-    cell: int
     code: bytes = b""  # marshalled
     lenient_code: bytes = b""  # the same with its annotations postponed, if it has any
     defines: str = ""  # the function, if it is a `def` or names a lambda
@@ -26,3 +25,4 @@ class Statement(NamedTuple):
     is_reuse: bool = False  # an import, or `f = g(f)`: it rebinds a name but is no new attempt
     error: Error | None = None  # why it didn't compile
     would_bind: str = ""  # and the name that this leaves unset
+    cell: int = 0

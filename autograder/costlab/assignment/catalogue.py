@@ -8,6 +8,7 @@ import costlab_lessons
 from costlab_kit.judging import wording
 
 from ..errors import CostlabError
+from ..lazy import Lazy
 from .again import proving_the_same
 from .folder import EXERCISES
 from .model import Assignment
@@ -18,9 +19,9 @@ LESSONS_KIT = "costlab_kit.zip"
 
 
 @cache
-def lessons() -> dict[str, Assignment]:
-    """In the course's order."""
-    return {name: Assignment(LESSONS / name) for name in costlab_lessons.COURSE}
+def lessons() -> Lazy[Assignment]:
+    """In the course's order. Loading one changes every thread's directory, for that moment."""
+    return Lazy(costlab_lessons.COURSE, lambda name: Assignment(LESSONS / name))
 
 
 def is_lesson(assignment: Assignment) -> bool:

@@ -149,7 +149,9 @@ class Folder:
         )
         modules = {"__init__", *re.findall(r"\w+", imports)}
         for name in names:
-            path, is_imported = self._locate(folder + name), name.removesuffix(".py") in modules
+            if not ((is_imported := name.removesuffix(".py") in modules) or name in text):
+                continue
+            path = self._locate(folder + name)
             if path.is_dir() and (is_imported or re.search(rf"{re.escape(name)}[/\"']", text)):
                 yield from self._named_in(text, f"{folder}{name}/") if folder.count("/") < 4 else ()
             elif path.is_file() and (is_imported if name.endswith(".py") else name in text):

@@ -4,21 +4,24 @@ import ast
 import hashlib
 import inspect
 import re
+from collections.abc import Container
 from contextlib import suppress
 from functools import cached_property
 from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from costlab_kit.judging import practice
+from costlab_kit.judging import practice, syntax
+from costlab_kit.judging.model import Exercise
 
 from .declare import recording
-from .folder import EXERCISES, AuthorError, Folder, Module, place
+from .folder import EXERCISES, LESSON, AuthorError, Folder, Module, place
 from .reference import Reference
 from .set_up import SetUp
 
 NAME = re.compile(r"\w[\w .-]{0,99}")
 EXERCISE_NAME = re.compile(r"[A-Za-z]\w{0,49}", re.ASCII)  # it names cells and files too
+CODE_CELL = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 HANDOUT_NAMES = ("Lesson", "grader", "lesson", "os", "otter", "sys")
 
 
@@ -79,6 +82,12 @@ class Assignment:
     def reference(self, name: str) -> Reference:
         return self.references[self.names.index(name)]
 
+    def imports(self, only: Container[str] | None = None) -> list[str]:
+        """What the set-up and the references import, most answers will."""
+        answers = (one.solution for one in self.references if only is None or one.name in only)
+        tree = syntax.parse("\n".join([self.set_up.source, *answers]))
+        return [module for node in ast.walk(tree) for module in syntax.imports(node)]
+
     @cached_property
     def published(self) -> bytes | None:
         """The practice file that comes with costlab, if it was made from these very files.
@@ -89,6 +98,20 @@ class Assignment:
             stored = (resources.files(practice.FOLDER) / f"{self.name}.json").read_bytes()
             return stored if self.folder.digest.encode() in stored[:100] else None
         return None
+
+    @cached_property
+    def exercises(self) -> list[Exercise]:
+        """For grading. What a published one's references and mistakes give is known already."""
+        if not self.published:
+            return [reference.exercise for reference in self.references]
+        public = practice.read(self.published).exercises
+        return [reference.with_reteach(public[reference.name]) for reference in self.references]
+
+    @cached_property
+    def demonstrations(self) -> set[str]:
+        """The code cells of the lesson's text that have nothing to do with an exercise."""
+        cells = CODE_CELL.findall(self.folder.text(LESSON))
+        return {cell.strip() for cell in cells if not {*re.findall(r"\w+", cell)} & {*self.names}}
 
     @cached_property
     def essence(self) -> str:

@@ -111,7 +111,7 @@ class Reference:
             cases=cases,
             accept=declared.accept,
             cost=declared.cost,
-            symptoms=[one for one in declared.mistakes if isinstance(one, Symptom)],
+            symptoms=self._symptoms,
         )
         advised = [fingerprint(mistake, plain) for mistake in self.mistakes if mistake.advice]
         others = (
@@ -121,3 +121,16 @@ class Reference:
         )
         derived = [replace(fingerprint(one, plain), is_derived=True) for one in others]
         return replace(plain, fingerprints=advised + derived)
+
+    def with_reteach(self, public: Exercise) -> Exercise:
+        """The exercise as students get it, with the words that are for the instructor put back."""
+        advised = (mistake for mistake in self.mistakes if mistake.advice)
+        fingerprints = [
+            replace(known, cause=known.cause._replace(reteach=mistake.reteach))
+            for known, mistake in zip(public.fingerprints, advised, strict=True)
+        ]
+        return replace(public, symptoms=self._symptoms, fingerprints=fingerprints)
+
+    @property
+    def _symptoms(self) -> list[Symptom]:
+        return [one for one in self.declared.mistakes if isinstance(one, Symptom)]

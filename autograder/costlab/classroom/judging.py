@@ -1,22 +1,23 @@
 """Judge many students at once, and join each judgement to what the download says of the work."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import islice
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from costlab_kit.judging import wording
 
+from ..assignment.catalogue import lessons
 from ..assignment.model import Assignment
 from ..grading.excerpts import excerpts
 from ..grading.grader import Grader
 from ..grading.results import Submission
 from ..marking import times
-from ..sandbox.processes import SandboxFault
+from ..sandbox.forks import shared_out
 from ..submission.choosing import Candidate
 from ..submission.reader import Unreadable
 from ..text import decoded
@@ -25,22 +26,17 @@ from .sites import Upload
 
 
 def judge_all(grader: Grader, students: Sequence[Student], jobs: int) -> list[Submission]:
+    for shared in grader.hidden, lessons():  # once, and not in each job
+        shared.make()
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    pool = ThreadPoolExecutor(jobs)
-    try:
-        futures = [pool.submit(judge, grader, student) for student in students]
-        with Progress(
-            *columns, console=console, transient=True, disable=not console.is_terminal
-        ) as bar:
-            for _ in bar.track(as_completed(futures), len(futures), description="Grading"):
-                if not grader.sandbox.working:
-                    raise SandboxFault(
-                        "The grader's own process was ended, so nothing was written."
-                    )
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
-    return [future.result() for future in futures]
+    judged = shared_out(lambda at: judge(grader, students[at]), len(students), jobs, grader.sandbox)
+    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    with closing(judged):
+        found = dict(islice(judged, 1))  # every process is forked by now, before the bar's thread
+        with bar:
+            found.update(bar.track(judged, len(students), len(found), description="Grading"))
+    return [found[at] for at in range(len(students))]
 
 
 def judge(grader: Grader, student: Student) -> Submission:

@@ -30,7 +30,7 @@ BRINGS_NAMES = re.compile(
 VERSION_ERRORS = ("SyntaxError", "ImportError", "ModuleNotFoundError", "AttributeError")
 
 
-def about(result: Result, attempt: Attempt, work: Work) -> tuple[Result, str]:
+def with_our_part(result: Result, attempt: Attempt, work: Work) -> tuple[Result, str]:
     """A failed result with our part in it stated, and the note for the instructor, if any."""
     reason = None
     for case, got in attempt.misses(attempt.practice)[:1]:

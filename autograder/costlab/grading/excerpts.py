@@ -10,7 +10,8 @@ from costlab_kit.judging.model import Result
 
 from ..assignment.model import Assignment
 from ..submission.choosing import Candidate
-from ..submission.program import Place, Program
+from ..submission.compiling import Place
+from ..submission.program import Program
 
 CITED = re.compile(r"\bline (\d{1,6}), `")
 MOST_FUNCTIONS, MOST_LINES, LONGEST_LINE = 6, 80, 300
@@ -32,11 +33,11 @@ def excerpts(
     chosen: Candidate, results: Sequence[Result], assignment: Assignment
 ) -> dict[str, list[Excerpt]]:
     program = chosen.program
-    attempts = program.attempt_positions()
+    attempts = program.attempted_parts()
     shown_elsewhere = {*assignment.names, *assignment.set_up.functions}
 
     def helpers(name: str) -> list[str]:
-        node = program.nodes[attempts[name]]
+        node = attempts[name].node
         used = (one.id for one in syntax.outside_names(node)) if node and has_helpers else ()
         return [other for other in used if other in attempts and other not in shown_elsewhere]
 
@@ -45,7 +46,7 @@ def excerpts(
         mentioned = {*re.findall(r"`(\w+)`", result.message)} - shown_elsewhere
         starts = [name for name in (result.name, *sorted(mentioned)) if name in attempts]
         functions = syntax.reachable(starts, helpers)[:MOST_FUNCTIONS]
-        places = [program.places[attempts[name]] for name in functions]
+        places = [attempts[name].place for name in functions]
         if result.name not in attempts and not result.routine:
             places += list(_misplaced(chosen, result.name))[-1:]
         own = [_excerpt(place, result.message) for place in places]
@@ -78,8 +79,7 @@ def _cited_elsewhere(program: Program, number: int, message: str) -> list[Excerp
 def _misplaced(chosen: Candidate, name: str) -> Iterator[Place]:
     """Definitions that don't run, as in a Markdown cell or a comment."""
     program, header = chosen.program, re.compile(rf"def\s+{name}\s*\(")
-    pairs = zip(program.statements, program.places, strict=True)
-    stubs = [(place.lines, place.first) for one, place in pairs if one.defines == name]
+    stubs = [part.place[:2] for part in program.parts if part.statement.defines == name]
     for cell in chosen.work.cells:
         if found := list(header.finditer(cell.source))[-2:]:
             lines = cell.source.split("\n")

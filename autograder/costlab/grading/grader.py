@@ -1,6 +1,5 @@
 """Grade one student's files. Every front end goes through this."""
 
-import ast
 import os
 import secrets
 import sys
@@ -11,14 +10,13 @@ from pathlib import Path
 from typing import Self
 
 from costlab_kit.diagnosis.advice import explain
-from costlab_kit.judging import syntax
 from costlab_kit.judging.model import Result
 from costlab_kit.judging.verdict import Verdict, settle_all
 
-from ..assignment.catalogue import lessons
 from ..assignment.folder import EXERCISES
 from ..assignment.model import Assignment
 from ..errors import CostlabError
+from ..lazy import Lazy
 from ..sandbox import canary
 from ..sandbox.processes import Confinement, NotConfined, Sandbox
 from ..sandbox.remote import OutOfTime, Remote
@@ -29,6 +27,9 @@ from ..submission.reader import Unreadable
 from . import doubts
 from .results import Submission
 from .versions import Host, Version
+
+# Importing one of these takes longer than grading a submission, so it is done once for all workers.
+OFTEN_IMPORTED = "fractions", "numpy.ma", "numpy.polynomial", "statistics"
 
 
 def new_seed() -> int:
@@ -46,22 +47,27 @@ class Grader:
         reveal: bool = False,
         guarded: Sequence[Path] = (),
         may_be_online: bool = False,
+        sandbox: Sandbox | None = None,
     ) -> None:
-        """Confined code is shown to be kept from the `guarded` paths, and from the network."""
+        """Confined code is shown to be kept from the `guarded` paths, and from the network.
+
+        A `sandbox` that is given has to have that confinement, and the assignment's libraries.
+        """
         self.assignment, self.confinement, self._reveal = assignment, confinement, reveal
         self._answers = [reference.solution for reference in assignment.references]
-        libraries = assignment.set_up.libraries
-        imports = _imports_in("\n".join([assignment.set_up.source, *self._answers]))
-        self.sandbox = Sandbox(confinement, list(imports), libraries)
+        self.sandbox = sandbox or Sandbox(
+            confinement, [*assignment.imports(), *OFTEN_IMPORTED], assignment.set_up.libraries
+        )
         try:
-            lessons()  # choosing a file needs them, and loading changes every thread's directory
-            is_proved = bool(assignment.published)
-            self._exercises = [reference.exercise for reference in assignment.references]
-            self.hidden = {one.name: one.cases.hidden(seed) for one in assignment.references}
+            self._exercises = assignment.exercises
+            # Working them out may take importing SciPy, and only a right answer gets to them.
+            self.hidden = Lazy(
+                assignment.names, lambda n: assignment.reference(n).cases.hidden(seed)
+            )
             if confinement in ("required", "unprivileged"):
                 answers = assignment.folder.path / EXERCISES
                 canary.prove(self.sandbox, answers, not may_be_online, guarded)
-            if not is_proved:
+            if not assignment.published:
                 self.prove_references()
         except BaseException:
             self.close()
@@ -142,6 +148,7 @@ class Grader:
                 for one in assignment.references
             ]
             return blank, [*notes, message]
+        self.hidden.make(chosen.program.attempts())  # while the sandbox may still be starting
         with self.running(chosen.program) as subject:
             verdicts = enumerate(settle_all(self._exercises, subject, self.hidden))
             explained = [self._explained(one, names[:count], chosen) for count, one in verdicts]
@@ -167,18 +174,9 @@ class Grader:
             if result.status == "failed":
                 is_guarded = private and verdict.says_more_when_mended
                 attempt = verdict.as_submitted if is_guarded else verdict.attempt
-                return doubts.about(result, attempt, chosen.work)
+                return doubts.with_our_part(result, attempt, chosen.work)
             if result.status == "not_attempted" and (
                 found := chosen.whereabouts(result.name, self.assignment)
             ):
                 return replace(result, message=found), found
         return result, ""
-
-
-def _imports_in(source: str) -> Iterator[str]:
-    """What the references import, most answers will, so it is imported once for all workers."""
-    for node in ast.walk(syntax.parse(source)):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            yield from (node.module, *(f"{node.module}.{alias.name}" for alias in node.names))

@@ -27,9 +27,9 @@ class Version:
 
     def definition(self, name: str) -> Definition | None:
         origin = self._origin(name)
-        return (
-            None if origin is None or name in self.mended else self.host.program.definitions[origin]
-        )
+        if origin is None or name in self.mended:
+            return None
+        return self.host.program.parts[origin].definition
 
     def run(
         self, name: str, calls: Sequence[Args], trials: Sequence[Trial] = (), hidden: bool = False

@@ -20,14 +20,15 @@ from ..assignment import handout
 from ..assignment.catalogue import lessons
 from ..assignment.model import Assignment
 from ..assignment.reference import Reference
-from ..submission.program import SET_UP
+from ..submission.compiling import SET_UP
 from . import in_kernel
 
 OURS = Path(__file__).parent.parent
 IN_KERNEL = """
     grading/versions nbgrader/in_kernel statement
     sandbox/mending sandbox/namespace sandbox/obstacles sandbox/stand_ins
-    submission/dependence submission/program submission/splitting
+    submission/binding submission/compiling submission/dependence submission/program
+    submission/splitting
 """.split()  # noqa: SIM905
 CHECK = re.compile(r"""^lesson\.check\(["'](\w+)["']\)""", re.MULTILINE)
 TABLE = re.compile(r"-- *:?\| *:?--")

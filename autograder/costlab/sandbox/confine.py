@@ -4,7 +4,6 @@ import ctypes
 import errno
 import os
 import resource
-import signal
 import sys
 import sysconfig
 import tempfile
@@ -29,7 +28,7 @@ SYSTEM_CALLS = """
     getrandom getpid getppid gettid getuid geteuid getgid getegid getrlimit uname sysinfo
     sched_yield sched_getaffinity exit exit_group
 """
-PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 1, 22, 38
+PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS = 22, 38
 SECCOMP_MODE_FILTER = 2
 CLONE_THREAD = 0x10000
 CAP_DAC_READ_SEARCH = 1 << 2
@@ -72,7 +71,7 @@ def prepare(confinement: str, further: Collection[str], at_exit: ExitStack) -> C
             resource.setrlimit(kind, (limit, limit))
         if confinement == "unprivileged":
             enter_jail()
-        libc.prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
+        libc.end_with_parent()
         if confinement != "off":
             libc.prctl(PR_SET_NO_NEW_PRIVS, 1)
         if program:

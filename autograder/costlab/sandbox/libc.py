@@ -2,15 +2,21 @@
 
 import ctypes
 import os
+import signal
 import struct
 
 CAPABILITY_VERSION_3 = 0x20080522
+PR_SET_PDEATHSIG = 1
 
 _libc = ctypes.CDLL(None, use_errno=True)
 
 
 def prctl(option: int, first: int, second: int = 0) -> None:
     _check(_libc.prctl(option, *map(ctypes.c_ulong, (first, second, 0, 0))))
+
+
+def end_with_parent() -> None:
+    prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
 def unshare(flags: int) -> None:

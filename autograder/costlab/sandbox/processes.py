@@ -1,6 +1,7 @@
 """In the grader: start workers, talk to them, and end those that overrun."""
 
 import os
+import select
 import socket
 import subprocess
 import sys
@@ -14,19 +15,17 @@ import msgspec
 import psutil
 
 from ..errors import CostlabError
-from . import further, wire
+from . import further, launch, wire
 
 # "preferred" confines where that is possible; "unprivileged" is for root without Landlock.
 Confinement = Literal["required", "preferred", "unprivileged", "off"]
 
-CAN_FORK = sys.platform == "linux"  # on macOS, forking without exec can crash
 TICK = 0.1
 SECONDS_IDLE = 1.5
 SECONDS_PER_SUBMISSION = 60
 MOST_MEMORY = 2**30
 MOST_THREADS = 300
 RETRY_PAUSES = (0.01, 0.1, 0.5, 1, 2, 4)
-INHERITED = ("PYTHONHOME", "PYTHONUSERBASE", "LD_LIBRARY_PATH", "PATH", "SYSTEMROOT", "APPDATA")
 
 
 class SandboxFault(CostlabError):
@@ -116,11 +115,11 @@ class Worker:
                 stream.close()
 
 
-def affordable_jobs(wanted: int, sandboxes: int = 1) -> int:
+def affordable_jobs(wanted: int) -> int:
     """How many of the jobs fit under the limit on processes, found by starting as many threads."""
-    # A template and a monitor each; the references' watchdog; a progress bar or a watcher.
-    fixed = 2 * sandboxes + 2
-    each = 2 + (os.cpu_count() or 1) // 2  # a thread, its worker, and the threads of SciPy's solver
+    fixed = 4  # the template, a monitor, a watchdog, and a progress bar or a watcher
+    # A process with its monitor and watchdog; its worker, and the threads of SciPy's solver.
+    each = 4 + (os.cpu_count() or 1) // 2
     threads, done = [], threading.Event()
     with suppress(RuntimeError):
         for _ in range(fixed + each * wanted):
@@ -129,12 +128,12 @@ def affordable_jobs(wanted: int, sandboxes: int = 1) -> int:
     done.set()
     for thread in threads:
         thread.join()
-    if not (jobs := max(len(threads) - fixed, 0) // each):
+    if len(threads) < (least := fixed + each - 2):  # one job needs no process of its own
         raise CostlabError(
             f"Only {len(threads)} more processes can be started here, and this needs "
-            f"{fixed + each}, so nothing was run. Raise `ulimit -u`, or close other programs."
+            f"{least}, so nothing was run. Raise `ulimit -u`, or close other programs."
         )
-    return jobs
+    return max((len(threads) - fixed) // each, 1)
 
 
 class Sandbox:
@@ -143,21 +142,20 @@ class Sandbox:
     def __init__(
         self, confinement: Confinement, preload: Sequence[str] = (), libraries: Sequence[str] = ()
     ) -> None:
-        """Code may use the `libraries` as well as the usual ones."""
+        """Code may use the `libraries` as well as the usual ones. To `preload` only saves time."""
         self._further = further.with_dependencies(libraries)
         self._workers: set[Worker] = set()
         self._closed = threading.Event()
         self._starting = threading.Lock()
-        self._ready = False
+        self._ready = not launch.CAN_FORK
         self._template = None
-        if CAN_FORK:
-            self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
-            with theirs:
-                arguments = [str(theirs.fileno()), confinement, " ".join(preload), *self._further]
-                self._template = _python("template", *arguments, pass_fds=[theirs.fileno()])
+        if launch.CAN_FORK:
+            self._control, self._template = launch.template()
+            with suppress(OSError):  # if it has ended, that shows when a worker is needed
+                self._control.send(msgspec.msgpack.encode([confinement, preload, self._further]))
         elif confinement in ("required", "unprivileged"):
             raise NotConfined(f"this system is {sys.platform}")
-        threading.Thread(target=self._monitor, daemon=True).start()
+        self._monitored_from = 0  # a process's id: a fork of the grader watches its own workers
 
     def worker(self, clock: Clock) -> Worker:
         """A new worker. At the limit of processes, one that is ending will soon make room."""
@@ -180,11 +178,22 @@ class Sandbox:
             worker.close()
             raise SandboxFault("a process ended before it was given any code") from error
         self._workers.add(worker)
+        with self._starting:
+            if self._monitored_from != os.getpid():
+                self._monitored_from = os.getpid()
+                threading.Thread(target=self._monitor, daemon=True).start()
         return worker
 
     @property
     def working(self) -> bool:
-        return not self._template or self._template.poll() is None
+        """Asked of the socket, as the template is no child of the grader's forks."""
+        if not self._template:
+            return True
+        if self._closed.is_set():
+            return False
+        hang_up = select.poll()
+        hang_up.register(self._control, select.POLLHUP)
+        return not hang_up.poll(0)
 
     def release(self, worker: Worker) -> None:
         self._workers.discard(worker)
@@ -201,13 +210,16 @@ class Sandbox:
             self._control.close()
             self._template.wait()
 
-    def _forked(self, clock: Clock) -> Worker:
+    def wait_until_ready(self) -> None:
         with self._starting:
             if not self._ready and (answer := self._control.recv(2000)) != b"ready":
                 if answer:
                     raise NotConfined(" ".join(answer.decode().split()))
                 raise SandboxFault("the process that starts workers ended at once")
             self._ready = True
+
+    def _forked(self, clock: Clock) -> Worker:
+        self.wait_until_ready()
 
         def end(pid: int) -> None:
             with suppress(OSError):  # without the template, its children are gone already
@@ -221,7 +233,8 @@ class Sandbox:
     def _spawned(self, clock: Clock) -> Worker:
         if self._closed.is_set():
             raise SandboxFault("grading was stopped")
-        process = _python("worker", *self._further, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        pipes = dict.fromkeys(("stdin", "stdout"), subprocess.PIPE)
+        process = launch.python("worker", *self._further, **pipes)
         assert process.stdin and process.stdout
 
         def end(pid: int) -> None:
@@ -235,22 +248,3 @@ class Sandbox:
             for worker in list(self._workers):
                 with suppress(psutil.Error):
                     worker.inspect()
-
-
-def _python(module: str, *arguments: str, **options: Any) -> "subprocess.Popen[bytes]":
-    """Start one of our modules with none of the grader's environment, folder or terminal."""
-    environment = {name: os.environ[name] for name in INHERITED if name in os.environ}
-    search_path = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
-    environment |= {
-        "PYTHONPATH": os.pathsep.join(map(os.path.abspath, search_path)),
-        "PYTHONHASHSEED": "0",
-        "MALLOC_ARENA_MAX": "1",
-    } | dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-    silent: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", f"{__package__}.{module}", *arguments],
-        env=environment,
-        cwd=os.path.abspath(os.sep),
-        start_new_session=True,
-        **silent | options,
-    )

@@ -1,7 +1,7 @@
 """The warm process that workers are forked from, on Linux.
 
 A child can read whatever its parent once held. So this process is started afresh, and all that it
-ever receives is a socket to pass on to a child, or the id of a child to end.
+ever receives is its settings, a socket to pass on to a child, or the id of a child to end.
 """
 
 import gc
@@ -13,16 +13,19 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from importlib import import_module
 
+import msgspec
+
 from costlab_kit.judging.libraries import ALLOWED
 
 from . import confine, worker
 
+LONGEST_ORDER = 100_000  # bytes
 
-def main(
-    at_exit: ExitStack, descriptor: str, confinement: str, preload: str, *further: str
-) -> None:
+
+def main(at_exit: ExitStack, descriptor: str) -> None:
     control = socket.socket(fileno=int(descriptor))
-    for module in ("scipy", *preload.split()):
+    confinement, preload, further = msgspec.msgpack.decode(control.recv(LONGEST_ORDER))
+    for module in preload:
         if module.partition(".")[0] in {*ALLOWED, *further}:
             with suppress(ImportError):  # it may be a function's name
                 import_module(module)

@@ -16,8 +16,9 @@ from costlab_kit.judging import wording
 from ..assignment.catalogue import is_lesson, lessons
 from ..assignment.model import Assignment
 from . import names
+from .compiling import SET_UP
 from .files import MOST_FILES, File
-from .program import SET_UP, Program
+from .program import Program
 from .reader import LARGEST_FILE, Unreadable, Work, read
 
 MOST_READ = 4 * LARGEST_FILE  # bytes of one student's
@@ -56,7 +57,8 @@ class Candidate:
         work = read(file.read())
         libraries = assignment.set_up.libraries if assignment else ()
         provided = assignment.set_up.names if assignment and not assignment.published else ()
-        program = Program(work.code, libraries, provided)
+        shown = assignment.demonstrations if assignment else ()
+        program = Program(work.code, libraries, provided, shown)
         meant_as_code = work.is_notebook or PurePosixPath(file.name).suffix.lower() == ".py"
         if not meant_as_code and not any(statement.defines for statement in program.statements):
             raise Unreadable("is not a notebook or a Python script")
@@ -97,7 +99,7 @@ class Candidate:
             # What another assignment's set-up provides may have the name of an exercise here.
             before = self._set_up.string[: self._set_up.start()] if self._set_up else ""
             written -= {*re.findall(r"^def (\w+)", before, re.MULTILINE)}
-            written -= {*lessons()[owner].set_up.functions} if owner in lessons() else set()
+            written -= {*lessons()[owner].set_up.functions} if owner and owner in lessons() else set()
         return bool(written)
 
     def may_share_names_with(self, assignment: Assignment) -> bool:
@@ -136,7 +138,7 @@ class Candidate:
 
 
 def _known(*own: Assignment) -> dict[str, Assignment]:
-    return lessons() | {assignment.name: assignment for assignment in own}
+    return {**lessons(), **{assignment.name: assignment for assignment in own}}
 
 
 def choose(files: Sequence[File], assignment: Assignment) -> tuple[Candidate, list[str]]:

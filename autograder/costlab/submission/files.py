@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -129,8 +129,14 @@ def files_in(folder: Path, prefix: str = "", depth: int = 12) -> Iterator[File]:
 
 def _files_in_zip(source: Path | IO[bytes], prefix: str) -> list[File]:
     """A zip's members. They are read into memory, so their paths never touch the disk."""
+    # Forks that shared an open file would move each other's place in it.
+    archive_of = cache(lambda process: zipfile.ZipFile(source))
+
+    def opened(member: zipfile.ZipInfo) -> IO[bytes]:
+        return archive_of(os.getpid()).open(member)
+
     try:
-        archive = zipfile.ZipFile(source)
+        archive = archive_of(os.getpid())
     except ZIP_ERRORS as error:
         raise Unreadable(f"is a damaged zip archive ({error})") from error
     if archive.comment == KIT_MARK:
@@ -147,7 +153,7 @@ def _files_in_zip(source: Path | IO[bytes], prefix: str) -> list[File]:
             refusal = _refusal(member.external_attr >> 16)
             if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 refusal = "is compressed in an unusual way; zip it again"
-            opener = partial(archive.open, member)
+            opener = partial(opened, member)
             files.append(
                 File(prefix + name, member.file_size, opener, refusal, _in_hidden_folder(name))
             )

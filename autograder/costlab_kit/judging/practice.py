@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from importlib import resources
 from pathlib import Path
 from typing import Any
@@ -91,7 +91,9 @@ def _exercise(entry: dict[str, Any]) -> Exercise:
 
 
 def _function(code: Any) -> Any:
-    return code and defined_by(code)
+    """Compiled on first use, as a right answer needs none of the symptoms."""
+    defined = cache(partial(defined_by, code))
+    return code and (lambda *args: defined()(*args))
 
 
 @dataclass

@@ -27,7 +27,11 @@ def is_stub(node: ast.stmt) -> bool:
 
 def _is_placeholder(node: ast.stmt) -> bool:
     match node:
-        case ast.Pass() | ast.Expr(ast.Constant(str() | None)) | ast.Return(ast.Constant(None)):
+        case (
+            ast.Pass()
+            | ast.Expr(ast.Constant(str() | None))
+            | ast.Return(None | ast.Constant(None))
+        ):
             return True
         case ast.Expr(ast.Constant(value)):
             return value is ...
@@ -42,6 +46,16 @@ def callee(node: ast.AST) -> str:
         case ast.Call(ast.Name(name) | ast.Attribute(attr=name)):
             return name
     return ""
+
+
+def imports(node: ast.AST) -> list[str]:
+    """The modules that an import names, with what it takes from them, which may be modules too."""
+    match node:
+        case ast.Import(aliases):
+            return [alias.name for alias in aliases]
+        case ast.ImportFrom(str(module), aliases):
+            return [module, *(f"{module}.{alias.name}" for alias in aliases)]
+    return []
 
 
 def walk(node: ast.AST) -> Iterator[ast.AST]:

@@ -14,6 +14,8 @@ REPEATED = 3  # so many practice cases are called a second time
 NEAR_MISS = 0.5
 FIRST, LABORIOUS = 2, 4000  # cases, and steps on one of them
 
+Hidden = Mapping[str, Sequence[Case]]  # by exercise
+
 
 @dataclass(frozen=True)
 class Attempt:
@@ -47,13 +49,13 @@ class Attempt:
         [got] = self.subject.run(exercise.name, [pairs[0][0].args], [Trial(steps=LABORIOUS)])
         return got.trace.steps > LABORIOUS
 
-    def tested(self, cases: Sequence[Case]) -> "Attempt":
+    def tested(self, hidden: Hidden) -> "Attempt":
         """With its outcomes on the hidden cases, unless it has nothing left to lose."""
-        if not (cases and self.share):
+        if not (self.share and (cases := hidden.get(self.exercise.name))):
             return self
         outcomes = self.subject.run(self.exercise.name, [case.args for case in cases], hidden=True)
-        hidden = _paired(cases, outcomes)
-        return replace(self, hidden=hidden) if self.misses(hidden) else self
+        pairs = _paired(cases, outcomes)
+        return replace(self, hidden=pairs) if self.misses(pairs) else self
 
     def misses(self, pairs: Sequence[Pair]) -> list[Pair]:
         right, spoils = self.exercise.right, self.exercise.spoils
@@ -120,7 +122,7 @@ class Verdict:
         )
 
 
-def settle(first: Attempt, hidden: Sequence[Case], unsolved: Sequence[str]) -> Verdict:
+def settle(first: Attempt, hidden: Hidden, unsolved: Sequence[str]) -> Verdict:
     """The verdict, given the `first` attempt: that of the code as it finally stands."""
     if first.share == 1:
         return Verdict("passed", first, first, unsolved)
@@ -134,16 +136,14 @@ def settle(first: Attempt, hidden: Sequence[Case], unsolved: Sequence[str]) -> V
     return Verdict("failed", max(attempts, key=_merit), first, unsolved)
 
 
-def settle_all(
-    exercises: Sequence[Exercise], subject: Subject, hidden: Mapping[str, Sequence[Case]]
-) -> list[Verdict]:
+def settle_all(exercises: Sequence[Exercise], subject: Subject, hidden: Hidden) -> list[Verdict]:
     # All practice comes before any hidden case, so that one process serves for a right submission.
     practised = [Attempt.practise(exercise, subject) for exercise in exercises]
-    tested = [attempt.tested(hidden.get(attempt.exercise.name, ())) for attempt in practised]
+    tested = [attempt.tested(hidden) for attempt in practised]
     verdicts: list[Verdict] = []
     for first in tested:
         unsolved = [one.attempt.exercise.name for one in verdicts if one.status != "passed"]
-        verdicts.append(settle(first, hidden.get(first.exercise.name, ()), unsolved))
+        verdicts.append(settle(first, hidden, unsolved))
     return verdicts
 
 

@@ -1,6 +1,7 @@
 """A limit on a call's processor time that works on every system and inside a notebook."""
 
 import ctypes
+import os
 import signal
 import sys
 import threading
@@ -64,7 +65,7 @@ class _Call:
         return self._is_idle or time.process_time() >= self._deadline
 
     def inner_frames(self) -> list[FrameType]:
-        """None once it has ended."""
+        """Empty once it has ended."""
         stack = [frame for frame, _ in traceback.walk_stack(sys._current_frames()[self.thread])]
         return [*takewhile(lambda one: one is not self.frame, stack)] if self.frame in stack else []
 
@@ -77,6 +78,11 @@ class Watchdog:
     """
 
     def __init__(self) -> None:
+        self._reset()
+        if hasattr(os, "register_at_fork"):  # a fork has no threads, and may find the lock held
+            os.register_at_fork(after_in_child=self._reset)
+
+    def _reset(self) -> None:
         self._started = False
         self._signalled_thread: int | None = None
         self._call: _Call | None = None
