@@ -13,8 +13,9 @@ from authors import grader_for, results, written
 from costlab.assignment import public
 from costlab_kit import Lesson
 from costlab_kit.diagnosis import drafts, edits, errors, ranking
-from costlab_kit.judging import calling, layout, syntax
+from costlab_kit.judging import calling, layout
 from costlab_kit.judging.editing import compiled
+from costlab_kit.judging.endless import stuck_on
 from costlab_kit.judging.model import Error
 from costlab_kit.notebook import notes
 from helpers import in_notebook, run_as_cells, solved
@@ -169,7 +170,7 @@ def mean_absolute_error(y_hat, y):
     ],
 )
 def test_a_loop_counts_as_stuck_only_if_nothing_can_end_it(test, body, names):
-    assert syntax.stuck_on(ast.parse(f"while {test}:\n    {body}").body[0]) == names
+    assert stuck_on(ast.parse(f"while {test}:\n    {body}").body[0]) == names
 
 
 ODD_CODE = [

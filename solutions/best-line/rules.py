@@ -22,7 +22,7 @@ def _excess(line: Pair, case: Case, relative: float) -> float:
 
 def _on_grid(line: Pair, case: Case) -> bool:
     return all(
-        np.isclose(axis, value, rtol=1e-9, atol=0).any()
+        (abs(axis - value) <= 1e-9 * abs(value)).any() and np.isfinite(value)
         for axis, value in zip(case.args[2:], line, strict=True)
     )
 

@@ -35,6 +35,7 @@ def main(at_exit: ExitStack, descriptor: str) -> None:
         control.send(f"{type(error).__name__}: {error}".encode())
         return
     worker.prepare(further)
+    worker.warm_up()
     gc.freeze()  # or each child's collector would touch, and so copy, every page
     control.send(b"ready")
     running: set[int] = set()

@@ -1,5 +1,7 @@
 """The process that holds one learner's code. It gets inputs, and never an expected result."""
 
+import io
+import marshal
 import mmap
 import os
 import pickle
@@ -7,6 +9,7 @@ import random
 import sys
 import time
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from types import ModuleType
 from typing import IO
 
@@ -17,10 +20,17 @@ from costlab_kit.judging import calling, values
 from costlab_kit.judging.libraries import ALLOWED
 from costlab_kit.judging.watchdog import watchdog
 
+from ..statement import Statement
 from . import wire
 from .namespace import Load, Namespace
 
 KEPT_FOR_ANSWERS = 160 * 2**20  # bytes; importing all of SciPy takes 120 MB
+SAMPLE = """
+import numpy as np
+def sample(x, a):
+    y = np.array([abs(a * one - a) ** 2 / a for one in x]) + np.zeros(len(x))
+    return np.abs(a * x - y + a) ** 2 / a, np.mean(x * y), np.sum(y), y @ y, np.argmin(y < a)
+"""
 
 
 class NoOtherLibraries:
@@ -43,13 +53,31 @@ def prepare(further: Collection[str]) -> None:
     sys.meta_path.insert(0, NoOtherLibraries(further))
 
 
-def serve(requests: IO[bytes], replies: IO[bytes], confine: Callable[[], None]) -> None:
-    def reply(message: object) -> None:
-        wire.send(replies, msgspec.msgpack.encode(message))
+def warm_up() -> None:
+    """Python and NumPy fill their caches on a first use, which each fork would do for itself."""
+    code = marshal.dumps(compile(SAMPLE, "", "exec"))
+    load = Load(marshal.dumps(compile("", "", "exec")), [Statement(code)] * 9, {}, ["sample"], ())
+    requests = io.BytesIO()
+    for request in load, *[("sample", [(np.arange(3.0), 2.0)] * 3, ())] * 9:
+        wire.send(requests, wire.pickled(request))
+    requests.seek(0)
+    main_module = sys.modules["__main__"]
+    with suppress(EOFError):
+        _answer(requests, io.BytesIO())
+    sys.modules["__main__"] = main_module
 
+
+def serve(requests: IO[bytes], replies: IO[bytes], confine: Callable[[], None]) -> None:
     random.seed(0)
     watchdog.start(use_signals=sys.platform == "linux")
     confine()
+    _answer(requests, replies)
+
+
+def _answer(requests: IO[bytes], replies: IO[bytes]) -> None:
+    def reply(message: object) -> None:
+        wire.send(replies, msgspec.msgpack.encode(message))
+
     reply(wire.Started(os.getpid()))
     load: Load = pickle.loads(wire.receive(requests))
     sys.modules["__main__"] = main_module = ModuleType("__main__")

@@ -99,7 +99,9 @@ class Candidate:
             # What another assignment's set-up provides may have the name of an exercise here.
             before = self._set_up.string[: self._set_up.start()] if self._set_up else ""
             written -= {*re.findall(r"^def (\w+)", before, re.MULTILINE)}
-            written -= {*lessons()[owner].set_up.functions} if owner and owner in lessons() else set()
+            written -= (
+                {*lessons()[owner].set_up.functions} if owner and owner in lessons() else set()
+            )
         return bool(written)
 
     def may_share_names_with(self, assignment: Assignment) -> bool:

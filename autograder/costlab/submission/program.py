@@ -7,7 +7,7 @@ from costlab_kit.judging import syntax
 from costlab_kit.judging.model import Definition
 
 from ..statement import Statement
-from .binding import ANY_NAME
+from .binding import ANY_NAME, INDIRECT
 from .compiling import EVERY_EXERCISE, Check, Part, Setting, compiled_cell
 
 
@@ -70,7 +70,7 @@ def _unused(shown: Sequence[Part], own: Sequence[Part]) -> set[Part]:
         wanted = {*names, ANY_NAME}
         return (part for part in shown if part.sets & wanted)
 
-    if not shown or any(ANY_NAME in part.sets for part in own):
+    if any(INDIRECT.intersection(part.mentions) and ANY_NAME in part.sets for part in own):
         return set()
     mentioned = (name for part in own for name in part.mentions)
     used = syntax.reachable(setters(mentioned), lambda part: setters(part.mentions))

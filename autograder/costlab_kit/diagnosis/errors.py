@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from ..judging import syntax
+from ..judging.endless import stuck_on
 from ..judging.model import Cause, Error, Outcome
 from ..judging.values import is_empty
 from . import known, topics, walkthrough
@@ -32,7 +33,7 @@ def fatal(evidence: Evidence, outcome: Outcome) -> Cause:
                 advice = f"This puts the list `{name}` inside itself. Append the new item instead."
                 return Cause("appends-itself", advice, topics.STORING, definition.line(node.lineno))
     loops = [
-        (syntax.stuck_on(node), definition.line(node.lineno))
+        (stuck_on(node), definition.line(node.lineno))
         for definition in evidence.definitions.values()
         for node in syntax.walk(definition.node)
         if isinstance(node, ast.While)

@@ -15,7 +15,7 @@ from functools import partial
 from itertools import islice, zip_longest
 from typing import Any, NoReturn
 
-from numpy import broadcast_to, errstate, ndarray
+from numpy import broadcast_to, errstate, float64, ndarray
 
 from . import syntax, values
 from .libraries import only_allowed
@@ -28,6 +28,7 @@ SECONDS_PER_DOUBTFUL_CALL = 0.1
 # A call on more values or steps than this gets more time, and room to recurse through them.
 LONG_CALL, LONG_CALL_FACTOR, FRAMES_PER_VALUE = 100, 5, 3
 DATA = (ndarray, list, dict, set)
+SAFE_TO_SHOW = frozenset({ndarray, float64, float, int, str})
 
 # A kernel may answer a slider in one thread while it runs a check in another.
 one_at_a_time = threading.RLock()
@@ -50,14 +51,23 @@ class Sink(io.TextIOBase):
 def quietly(namespace: dict[str, Any], libraries: Collection[str] = ()) -> Iterator[Sink]:
     """Run learner's code with no output, warnings, prompts or foreign libraries."""
     sink: Any = Sink()
-    real_input, builtins.input = builtins.input, _no_input
+    real = builtins.input, builtins.print
+    builtins.input, builtins.print = _no_input, partial(_print, builtins.print, sink)
     try:
         with redirect_stdout(sink), redirect_stderr(sink), warnings.catch_warnings():
             warnings.simplefilter("ignore")
             with errstate(all="ignore"), only_allowed(namespace, libraries):
                 yield sink
     finally:
-        builtins.input = real_input
+        builtins.input, builtins.print = real
+
+
+def _print(real: Any, sink: Sink, /, *shown: object, **options: Any) -> None:
+    """Putting an array into words takes longer than most answers do, and nobody would see them."""
+    if options or sys.stdout is not sink or not SAFE_TO_SHOW.issuperset(map(type, shown)):
+        real(*shown, **options)
+    else:
+        sink.used = True
 
 
 def _no_input(prompt: object = "") -> NoReturn:

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 import numpy as np
 
 from .comparing import Difference, difference, in_the_form_of
-from .values import Path, fresh, leaves
+from .values import Path, fresh, leaves, unchanged
 
 Args = tuple[Any, ...]
 Status = Literal["passed", "failed", "not_attempted"]
@@ -79,6 +79,11 @@ class Outcome:
         return self.error is not None and self.error.kind in FATAL_ERRORS
 
     @cached_property
+    def accepted(self) -> dict["Case", bool]:
+        """What the author's own test, which may be slow, has said of it."""
+        return {}
+
+    @cached_property
     def array(self) -> np.ndarray | None:
         """The value as floats, if it is a number or a regular block of them."""
         with suppress(ValueError, OverflowError):
@@ -115,7 +120,19 @@ class Case:
         return abs(got - want) <= (rtol or self.rtol) * abs(want) + self.floors.get(part, self.atol)
 
     def difference(self, got: Any) -> Difference | None:
-        return difference(got, self.gives, self.close)
+        return None if self._is_all_close(got) else difference(got, self.gives, self.close)
+
+    def _is_all_close(self, got: Any) -> bool:
+        """A short cut for the usual right result: one float, or an array of them."""
+        want = self.gives
+        if type(got) is not type(want) or self.floors:
+            return False
+        if type(got) is float:
+            return abs(got - want) < self.rtol * abs(want) + self.atol
+        if type(got) is np.ndarray and got.shape == want.shape and got.dtype == want.dtype == float:
+            with np.errstate(all="ignore"):
+                return (abs(got - want) < self.rtol * abs(want) + self.atol).all()
+        return False
 
 
 Pair = tuple[Case, Outcome]
@@ -198,9 +215,13 @@ class Exercise:
     fingerprints: Sequence[Fingerprint] = ()
 
     def right(self, case: Case, got: Outcome) -> bool:
-        if self.accept:
-            return holds(self.accept, got, case)
-        return got.has_value and not difference(got.value, case.gives, case.close)
+        if not got.has_value:
+            return False
+        if not self.accept:
+            return not case.difference(got.value)
+        if case not in got.accepted:  # the reference's own result is known to be
+            got.accepted[case] = unchanged(got.value, case.gives) or holds(self.accept, got, case)
+        return got.accepted[case]
 
     def spoils(self, got: Outcome) -> bool:
         """Whether the call changed an argument that it must not."""

@@ -93,32 +93,6 @@ def parameters(node: ast.AST) -> list[str]:
     return [arg.arg for arg in signature.posonlyargs + signature.args] if signature else []
 
 
-def stuck_on(loop: ast.AST) -> list[str]:
-    """The names that a `while` compares, if nothing in it can change them or end it."""
-    if not (isinstance(loop, ast.While) and isinstance(loop.test, ast.Compare)):
-        return []
-    tested = [name.id for name in names(loop.test) if name.id != "len"]
-    measured = {name.id for call in walk(loop.test) if callee(call) for name in names(call)}
-    indexed = [
-        one.value
-        for one in walk(loop)
-        if isinstance(one, ast.Subscript) and isinstance(one.ctx, ast.Load)
-    ]
-    for node in (one for line in loop.body for one in walk(line)):
-        match node:
-            case ast.Break() | ast.Return() | ast.Raise() | ast.Yield() | ast.Try():
-                return []
-            case ast.Name(name, ast.Store()) | ast.Attribute(ast.Name(name)) if name in tested:
-                return []
-            case ast.Name(name) if name in measured and name != "len" and node not in indexed:
-                return []
-    is_simple = all(
-        callee(one) in ("", "len") and not isinstance(one, ast.Subscript | ast.NamedExpr)
-        for one in walk(loop.test)
-    )
-    return tested if is_simple else []
-
-
 def appended_to_itself(node: ast.AST) -> str:
     """The name of such a list. NumPy would take for ever to make an array of it."""
     match node:

@@ -14,7 +14,10 @@ from itertools import takewhile
 from types import FrameType
 from typing import Any
 
+from .endless import is_caught
+
 TICK = 0.05
+FOR_AN_ENDLESS_LOOP = 0.1  # of a call's time
 # A call that gets under this share of a processor, for so many seconds, is waiting for something.
 IDLE_SHARE, IDLE_SECONDS = 0.02, 3.0
 
@@ -62,7 +65,11 @@ class _Call:
             self._is_idle = self._used - before < IDLE_SHARE * waited
 
     def is_late(self) -> bool:
-        return self._is_idle or time.process_time() >= self._deadline
+        left = self._deadline - time.process_time()
+        if self._is_idle or left <= 0:
+            return True
+        is_slow = left <= self.seconds * (1 - FOR_AN_ENDLESS_LOOP)
+        return is_slow and any(map(is_caught, self.inner_frames()))
 
     def inner_frames(self) -> list[FrameType]:
         """Empty once it has ended."""
@@ -103,14 +110,16 @@ class Watchdog:
     def run(self, seconds: float, function: Callable[..., Any], *args: Any) -> Any:
         call, tracer = _Call(seconds, sys._getframe(), threading.get_ident()), sys.gettrace()
         call.start_clocks()
-        self._call = call
+        self._call, is_signalled = call, call.thread == self._signalled_thread
         try:
-            self._set_alarm(call, seconds)
+            if is_signalled:
+                signal.setitimer(signal.ITIMER_VIRTUAL, seconds, TICK)
             result = function(*args)
         finally:
             with self._lock:
                 self._call = None
-            self._set_alarm(call, 0)
+            if is_signalled:
+                signal.setitimer(signal.ITIMER_VIRTUAL, 0)
             del call.frame  # or the two would keep each other, and the arguments, alive
             if call.interruptions:
                 sys.settrace(tracer)
@@ -123,10 +132,6 @@ class Watchdog:
         call = self._call
         is_own = call and call.interruptions >= times and call.thread == threading.get_ident()
         return call.inner_frames() if call and is_own else []
-
-    def _set_alarm(self, call: _Call, seconds: float) -> None:
-        if call.thread == self._signalled_thread:
-            signal.setitimer(signal.ITIMER_VIRTUAL, seconds, TICK)
 
     def _on_signal(self, number: int, frame: FrameType | None) -> None:
         if (call := self._call) and call.thread == threading.get_ident() and _must_end(call):

@@ -17,8 +17,6 @@ from ..judging.libraries import ALLOWED
 from ..judging.model import Args, Definition, Error, Outcome, Trial
 from ..judging.watchdog import watchdog
 
-IMPORT = re.compile(r"(?:import|from) +(\w+)")
-
 
 class Live:
     def __init__(self, namespace: dict[str, Any], libraries: Collection[str] = ()) -> None:
@@ -47,10 +45,9 @@ class Live:
         # Pictures and later exercises call a function too. Within one cell, only the first waits.
         cell = len(self._history)
         hung_before = cell in self._hung and self._hung[cell] in syntax.reached_from(self, name)
-        is_doubtful = hung_before or (not trials and self._has_stuck_loop(name))
         with calling.one_at_a_time, _without_pauses(self.namespace):
             outcomes = calling.run(
-                self.namespace, name, calls, trials, self._libraries, is_doubtful
+                self.namespace, name, calls, trials, self._libraries, hung_before
             )
         hung = any(got.error and got.error.kind == "TooSlow" for got in outcomes)
         if hung and cell and not trials:
@@ -68,19 +65,7 @@ class Live:
         return next((one for one in needed if not callable(self.namespace.get(one, print))), None)
 
     def versions(self, name: str, mended: Sequence[str] = ()) -> Iterator["Live"]:
-        if not mended:  # the kit holds no correct functions
-            yield self
-
-    def _has_stuck_loop(self, name: str) -> bool:
-        # Every frame of a picture comes through here, so most functions are spared the parsing.
-        function = self.namespace.get(name)
-        lines = (
-            linecache.getlines(function.__code__.co_filename)
-            if inspect.isfunction(function)
-            else []
-        )
-        found = self.definition(name) if any("while" in line for line in lines) else None
-        return bool(found and any(map(syntax.stuck_on, syntax.walk(found.node))))
+        return iter(())  # a kernel has one moment, and the kit holds no correct functions
 
     @property
     def _history(self) -> Sequence[str]:
@@ -95,9 +80,11 @@ class Live:
                 try:
                     with warnings.catch_warnings(action="ignore"):
                         compile(cell, "", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+                        statements = syntax.parse(cell).body if "import" in cell else []
                 except SyntaxError as error:
                     return calling.unparsable(name, error, cell.split("\n"))
-                return _missing_library(name, cell[: found.start()].split("\n"))
+                above = cell[: found.start()].split("\n")[:-1]
+                return _missing_library(name, statements, above)
         return None
 
 
@@ -120,8 +107,9 @@ def _without_pauses(namespace: dict[str, Any]) -> Iterator[None]:
         namespace.update(dict.fromkeys(imported, real))
 
 
-def _missing_library(name: str, lines: Sequence[str]) -> Error | None:
-    for number, line in enumerate(lines, start=1):
-        if (found := IMPORT.match(line)) and found[1] not in ALLOWED and not find_spec(found[1]):
-            return Error("Unavailable", found[1], line, number, name)
+def _missing_library(name: str, statements: list[ast.stmt], above: list[str]) -> Error | None:
+    for node in (one for one in statements if one.lineno <= len(above)):
+        for library in (module.partition(".")[0] for module in syntax.imports(node)):
+            if library not in ALLOWED and not find_spec(library):
+                return Error("Unavailable", library, above[node.lineno - 1], node.lineno, name)
     return None

@@ -6,7 +6,8 @@ from itertools import product
 from typing import Any
 
 from ...judging.editing import Changes, Code
-from ...judging.syntax import LOOPS, callee, changed, names, stuck_on, walk
+from ...judging.endless import stuck_on
+from ...judging.syntax import LOOPS, callee, changed, names, walk
 from .model import Edit, Function, number
 
 RESIZING = ("remove", "pop", "append", "insert")
