@@ -12,7 +12,7 @@ from . import clues, errors, known, orders, probes, shapes, topics, walkthrough
 from .edits import Rank
 from .evidence import Evidence
 from .repairs import Repair, Strength
-from .search import MOST_EDITS, Search
+from .search import Search
 
 Witnesses = dict[Callable[[Evidence], Cause | None], str]  # each with a topic to teach again
 
@@ -142,7 +142,7 @@ def _repair(evidence: Evidence, familiar: Cause | None) -> Repair | None:
     is_known = familiar and not evidence.wrong[0][1].error
     if is_known and _only_line(evidence):  # so the wilder edits would only find the line
         return Search(evidence, 1, Rank.SUSPECT).repair()
-    return Search(evidence, 1 if is_known else MOST_EDITS).repair()
+    return (Search(evidence, 1, Rank.WILD) if is_known else Search(evidence)).repair()
 
 
 def _never_finished(evidence: Evidence) -> Finding:

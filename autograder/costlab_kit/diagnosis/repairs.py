@@ -100,7 +100,7 @@ def _headline(draft: Draft, bench: Bench) -> Move:
 
 def _told(draft: Draft, bench: Bench, strength: Strength) -> Repair | None:
     edit, name, rank, topic, _ = headline = _headline(draft, bench)
-    if strength == Strength.PLAUSIBLE and rank == Rank.WILD:
+    if strength == Strength.PLAUSIBLE and rank >= Rank.WILD:
         return None
     evidence, is_whole = bench.evidence, bench.is_right(draft)
     definition = evidence.definitions[name]

@@ -22,7 +22,7 @@ class Search:
     """Edits the least doubtful draft further, until one is right or the work allowed is done."""
 
     def __init__(
-        self, evidence: Evidence, most_edits: int = MOST_EDITS, wildest: Rank = Rank.WILD
+        self, evidence: Evidence, most_edits: int = MOST_EDITS, wildest: Rank = Rank.RENAMING
     ) -> None:
         self._evidence, self._most_edits, self._wildest = evidence, most_edits, wildest
         self._bench = Bench(evidence)
@@ -61,7 +61,7 @@ class Search:
 
     def _may_be_wild(self, move: Move, draft: Draft) -> bool:
         evidence, cases = self._evidence, self._evidence.exercise.cases
-        is_one_name = move.edit.label == "wrong-variable" and not draft.moves
+        is_one_name = move.rank == Rank.RENAMING and not draft.moves
         if evidence.is_yes_or_no:
             return len(cases) >= ENOUGH_YES_OR_NO
         if self._has_the_formula and not evidence.wrong[0][1].error:
@@ -71,7 +71,7 @@ class Search:
     def _is_worth_following(self, draft: Draft, parent: Draft) -> bool:
         """If so, it has been given its doubt and its next target."""
         move = draft.moves[-1]
-        wildest = Rank.WILD if self._evidence.calculates else Rank.GENERAL
+        wildest = Rank.RENAMING if self._evidence.calculates else Rank.GENERAL
         if move.edit.is_last or move.rank > (Rank.FAMILIAR if self._has_the_formula else wildest):
             return False
         if (gain := self._gain(draft, parent)) is None:

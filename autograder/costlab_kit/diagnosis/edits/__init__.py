@@ -12,7 +12,7 @@ __all__ = ["Edit", "Function", "Rank", "by_rank", "made_by"]
 
 
 class Rank(IntEnum):
-    PLAIN, AIMED, SUSPECT, FAMILIAR, GENERAL, WILD = range(6)
+    PLAIN, AIMED, SUSPECT, FAMILIAR, GENERAL, WILD, RENAMING = range(7)
 
 
 Editors = dict[Editor, str]  # each with the topic to teach again, if its edits have one
@@ -89,15 +89,16 @@ WILD: Editors = {
     formulas.off_by_one: topics.COUNTING,
     formulas.wrong_number: "",
     variables.swapped_variables: "",
-    variables.wrong_variable: "",
 }
+# Any variable for any other: as many edits as all the rest together.
+RENAMING: Editors = {variables.wrong_variable: ""}
 
 
 def by_rank(mostly_right: bool, calculates: bool) -> Iterator[tuple[Rank, Editors]]:
     suspect = TESTS | SPECIAL | SUSPECT if mostly_right else SUSPECT | TESTS
     familiar = FAMILIAR if mostly_right else FAMILIAR | SPECIAL
     general = GENERAL if mostly_right and calculates else TURNING | GENERAL
-    return zip(Rank, [PLAIN, AIMED, suspect, familiar, general, WILD], strict=True)
+    return zip(Rank, [PLAIN, AIMED, suspect, familiar, general, WILD, RENAMING], strict=True)
 
 
 def made_by(editor: Editor, function: Function) -> Iterator[Edit]:

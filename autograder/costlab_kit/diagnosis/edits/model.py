@@ -87,6 +87,16 @@ class Function(Tree):
         }
         return [f"len({name})" for name in self.sequences if name in lengths.values()]
 
+    def may_be_set(self, variable: str, at: Any) -> bool:
+        """Whether it can have a value by then: from an earlier line, or an earlier pass."""
+        outermost = [at, *self.above(at)][-2]  # the statement of the body that holds it
+        return self._first_set.get(variable, 0) <= outermost.end_lineno
+
+    @cached_property
+    def _first_set(self) -> dict[str, int]:
+        stored = sorted(syntax.names(self.root, ast.Store), key=lambda name: -name.lineno)
+        return {name.id: name.lineno for name in stored if name.id not in self.parameters}
+
     def loops_round(self, node: ast.AST) -> list[Any]:
         inner = [node, *self.above(node)]
         return [

@@ -213,7 +213,7 @@ def wrong_variable(node: Any, function: Function) -> Iterator[Edit]:
         (name, other)
         for name in used
         for other in own
-        if other not in (name.id, "_", *function.unread)
+        if other not in (name.id, "_", *function.unread) and function.may_be_set(other, name)
     ]
     # One that is set close by is likeliest to have been meant.
     swaps.sort(key=lambda swap: abs(own.index(swap[0].id) - own.index(swap[1])))
