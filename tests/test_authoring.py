@@ -177,7 +177,7 @@ def test_a_further_library_is_allowed_in_its_own_assignment(tmp_path):
     )
     with grader_for(written(tmp_path, code)) as started:
         assert results(started, answer)["f"].status == "passed"
-        refused = results(started, "def f(x):\n    import typer")["f"]
+        refused = results(started, "def f(x):\n    import click")["f"]
     assert "NumPy, SciPy and jinja2" in refused.message
 
 

@@ -1,3 +1,4 @@
+import atexit
 import gc
 import os
 import sys
@@ -15,6 +16,7 @@ def main() -> None:
 
     gc.freeze()
     gc.enable()
+    atexit.register(gc.freeze)  # or Python would look through it all once more on its way out
     app(prog_name="costlab")
 
 

@@ -10,7 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from .assignment import handout, public
-from .assignment.catalogue import LESSONS, LESSONS_KIT, lessons
+from .assignment.catalogue import LESSONS_KIT, lessons
+from .assignment.folder import LESSONS
 from .proving import proof
 
 ROOT = LESSONS.parent

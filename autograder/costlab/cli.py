@@ -3,13 +3,11 @@
 import json
 import signal
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
-from typer import Argument, Option
+import click
+from click import argument, option
 
 from costlab_kit.notebook import spelling
 
@@ -21,121 +19,111 @@ from .checker import Checker, default_folder
 from .classroom.layout import Layout
 from .errors import CostlabError
 
-app = typer.Typer(
-    help="Auto-graded exercises on cost functions for linear regression.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-
 EXTRAS = {"nbgrader": "nbgrader", "otter": "otter", "wheel": "otter"}  # by the missing module
-ASSIGNMENT = "A lesson's name, such as absolute-error, or the folder of your own assignment."
-AssignmentName = Annotated[str, Argument(help=ASSIGNMENT)]
-Chosen = Annotated[str | None, Option("--assignment", metavar="ASSIGNMENT", help=ASSIGNMENT)]
-ExerciseName = Annotated[str, Argument(help="A function's name, such as predict.")]
-Seed = Annotated[int | None, Option(help="Chooses the hidden inputs; random unless given.")]
+ASSIGNMENT = "a lesson's name, such as absolute-error, or the folder of your own assignment"
+WHAT_IT_IS = f"ASSIGNMENT is {ASSIGNMENT}."
+PATH = click.Path(path_type=Path, readable=False)
+
+chosen_assignment = option("--assignment", metavar="ASSIGNMENT", help=f"Use this: {ASSIGNMENT}.")
+out_folder = option("--out", type=PATH, required=True, metavar="DIR", help="Where to write.")
+any_seed = option("--seed", type=int, help="Chooses the hidden inputs; random unless given.")
 
 
-@contextmanager
-def clear_errors() -> Iterator[None]:
-    try:
-        yield
-    except CostlabError as error:
-        for reason in error.args:
-            terminal.complain(reason)
-        raise typer.Exit(2) from None
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        terminal.complain(f"{error.strerror or error}: `{error.filename or ''}`")
-        raise typer.Exit(2) from None
-    except ModuleNotFoundError as error:
-        if error.name not in EXTRAS:
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)  # in this file's order
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """What a user can mend is said without a traceback."""
+        try:
+            return super().invoke(ctx)
+        except CostlabError as error:
+            reasons = error.args
+        except BrokenPipeError:
             raise
-        terminal.complain(
-            f"This needs the `{EXTRAS[error.name]}` extra. In costlab's source folder, run "
-            f'`pip install ".[{EXTRAS[error.name]}]"`.'
-        )
-        raise typer.Exit(2) from None
+        except KeyboardInterrupt:
+            ctx.exit(128 + signal.SIGINT)
+        except OSError as error:
+            reasons = (f"{error.strerror or error}: `{error.filename or ''}`",)
+        except ModuleNotFoundError as error:
+            if not (extra := EXTRAS.get(error.name or "")):
+                raise
+            where = f'In costlab\'s source folder, run `pip install ".[{extra}]"`.'
+            reasons = (f"This needs the `{extra}` extra. {where}",)
+        for reason in reasons:
+            terminal.complain(reason)
+        ctx.exit(2)
 
 
-def _show_version(is_asked: bool) -> None:
-    if is_asked:
-        from importlib.metadata import version
-
-        print(f"costlab {version('costlab')}")
-        raise typer.Exit
-
-
-@app.callback()
-def before_any_command(
-    version: Annotated[
-        bool, Option("--version", callback=_show_version, help="Show the version.")
-    ] = False,
-) -> None:
+@click.group(cls=Commands, context_settings={"max_content_width": 100})
+@click.version_option(package_name="costlab", message="costlab %(version)s")
+def app() -> None:
+    """Auto-graded exercises on cost functions for linear regression."""
     spelling.spell_out_in_output()
 
 
-@app.command()
-def start(
-    folder: Annotated[Path | None, Argument(metavar="[DIR]", help="Default: my-lessons.")] = None,
-    scripts: Annotated[
-        bool | None,
-        Option("--scripts/--notebooks", help="Default: what the folder has, or notebooks."),
-    ] = None,
-    no_open: Annotated[bool, Option("--no-open", help="Don't open JupyterLab.")] = False,
-) -> None:
-    """Lay out the lessons and open the next one. Never overwrites your work."""
-    with clear_errors():
-        folder = folder or default_folder()
-        scripts = workspace.has_only_scripts(folder) if scripts is None else scripts
-        progress.laid_out(folder, workspace.lay_out(folder, scripts), scripts)
-        if not (no_open or scripts) and sys.stdout.isatty():
-            workspace.open_next_lesson(folder)
+@app.command(short_help="Lay out the lessons and open the next one.")
+@argument("folder", metavar="[DIR]", type=PATH, required=False)
+@option("--scripts/--notebooks", default=None, help="Default: what the folder has, or notebooks.")
+@option("--no-open", is_flag=True, help="Don't open JupyterLab.")
+def start(folder: Path | None, scripts: bool | None, no_open: bool) -> None:
+    """Lay out the lessons in DIR, by default my-lessons, and open the next one.
+
+    Never overwrites your work.
+    """
+    folder = folder or default_folder()
+    scripts = workspace.has_only_scripts(folder) if scripts is None else scripts
+    progress.laid_out(folder, workspace.lay_out(folder, scripts), scripts)
+    if not (no_open or scripts) and sys.stdout.isatty():
+        workspace.open_next_lesson(folder)
 
 
 @app.command()
-def check(
-    path: Annotated[
-        Path | None, Argument(help="A file, workspace, lesson or exercise; default: here.")
-    ] = None,
-    watch: Annotated[bool, Option("--watch", help="Check again at every save.")] = False,
-    as_json: Annotated[bool, Option("--json", help="Print the results as JSON.")] = False,
-    seed: Annotated[int, Option(help="Chooses the hidden inputs.")] = 0,
-    assignment: Chosen = None,
-) -> None:
-    """Check your own work, with the verdicts that grading gives."""
-    with clear_errors():
-        chosen = _chosen(assignment)
-        with Checker(path or default_folder(chosen), seed, chosen) as checker:
-            for _ in checker.saves() if watch else [None]:
-                checked = checker.check()
-                if as_json:
-                    found = [lesson.document(seed) for lesson in checked]
-                    print(json.dumps(found[0] if checker.is_about_one_file else found), flush=True)
-                else:
-                    draw = progress.on_one_screen if watch else progress.in_full
-                    draw(checked, checker.new_lessons(checked))
-    raise typer.Exit(0 if all(lesson.finished for lesson in checked) else 1)
+@argument("path", type=PATH, required=False)
+@option("--watch", is_flag=True, help="Check again at every save.")
+@option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
+@option("--seed", default=0, help="Chooses the hidden inputs.")
+@chosen_assignment
+def check(path: Path | None, watch: bool, as_json: bool, seed: int, assignment: str | None) -> None:
+    """Check your own work, with the verdicts that grading gives.
+
+    PATH is a file, workspace, lesson or exercise; by default, the workspace here.
+    """
+    chosen = _chosen(assignment)
+    with Checker(path or default_folder(chosen), seed, chosen) as checker:
+        for _ in checker.saves() if watch else [None]:
+            checked = checker.check()
+            if as_json:
+                found = [lesson.document(seed) for lesson in checked]
+                print(json.dumps(found[0] if checker.is_about_one_file else found), flush=True)
+            else:
+                draw = progress.on_one_screen if watch else progress.in_full
+                draw(checked, checker.new_lessons(checked))
+    sys.exit(0 if all(lesson.finished for lesson in checked) else 1)
 
 
 @app.command()
-def hint(
-    exercise: Annotated[str, Argument(help="A function's name; default: the one you are on.")] = "",
-    assignment: Chosen = None,
-) -> None:
-    """Show an exercise's next hint."""
-    with clear_errors():
-        chosen = _chosen(assignment)
-        name = exercise or workspace.next_exercise(chosen)
-        terminal.say(workspace.next_hint(*_exercise(name, chosen)))
+@argument("exercise", required=False)
+@chosen_assignment
+def hint(exercise: str | None, assignment: str | None) -> None:
+    """Show an exercise's next hint.
+
+    EXERCISE is a function's name; by default, the one you are on.
+    """
+    chosen = _chosen(assignment)
+    name = exercise or workspace.next_exercise(chosen)
+    terminal.say(workspace.next_hint(*_exercise(name, chosen)))
 
 
 @app.command()
-def solution(exercise: ExerciseName, assignment: Chosen = None) -> None:
-    """Show an exercise's reference answer."""
-    with clear_errors():
-        print(_exercise(exercise, _chosen(assignment))[1].solution)
+@argument("exercise")
+@chosen_assignment
+def solution(exercise: str, assignment: str | None) -> None:
+    """Show an exercise's reference answer.
+
+    EXERCISE is a function's name, such as predict.
+    """
+    print(_exercise(exercise, _chosen(assignment))[1].solution)
 
 
 def _chosen(text: str | None) -> Assignment | None:
@@ -147,118 +135,90 @@ def _exercise(name: str, assignment: Assignment | None) -> tuple[Assignment, Ref
 
 
 @app.command()
-def new(
-    folder: Annotated[Path, Argument(metavar="DIR", help="Its name is the assignment's.")],
-    original: Annotated[
-        str | None, Option("--from", metavar="ASSIGNMENT", help="Copy this, to change it.")
-    ] = None,
-) -> None:
-    """Start an assignment of your own."""
+@argument("folder", metavar="DIR", type=PATH)
+@option("--from", "original", metavar="ASSIGNMENT", help="Copy this, to change it.")
+def new(folder: Path, original: str | None) -> None:
+    """Start an assignment of your own.
+
+    The name of DIR is the assignment's.
+    """
     from .assignment import copying
 
-    with clear_errors():
-        terminal.say(copying.new(folder, _chosen(original)))
+    terminal.say(copying.new(folder, _chosen(original)))
 
 
-@app.command()
-def build(
-    assignment: AssignmentName,
-    out: Annotated[Path, Option(help="The folder for the notebook and its kit.")],
-) -> None:
+@app.command(epilog=WHAT_IT_IS)
+@argument("assignment")
+@out_folder
+def build(assignment: str, out: Path) -> None:
     """Prove an assignment, and only then write its handout."""
     from .proving.building import build
 
-    with clear_errors():
-        terminal.say(build(assignment_named(assignment), out))
+    terminal.say(build(assignment_named(assignment), out))
 
 
-@app.command()
-def grade(
-    context: typer.Context,
-    assignment: AssignmentName,
-    out: Annotated[Path, Option(help="The folder for the grades, report and feedback.")],
-    paths: Annotated[
-        list[Path] | None,
-        Argument(
-            help="Folders, files, or a course site's zip. With none, nothing is graded again, "
-            "and adjustments.csv and the options are applied to the folder's results."
-        ),
-    ] = None,
-    gradebook: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="The course site's export to fill in, or a class list."),
-    ] = None,
-    column: Annotated[
-        str | None, Option(metavar="TEXT", help="The title or id of its column to fill in.")
-    ] = None,
-    due: Annotated[
-        str | None, Option(metavar="TIME", help='The deadline, such as "2027-01-31 23:59".')
-    ] = None,
-    late_penalty: Annotated[
-        str | None, Option(metavar="PERCENT", help="What late work loses of its score.")
-    ] = None,
-    add: Annotated[
-        bool, Option("--add", help="Grade these into the folder's results, and keep the others.")
-    ] = False,
-    student: Annotated[
-        str | None, Option(metavar="ID", help="With --add: whose work this is, by id or name.")
-    ] = None,
-    seed: Seed = None,
-    jobs: Annotated[int | None, Option(min=1, max=128, help="Submissions at a time.")] = None,
-    unconfined: Annotated[
-        bool, Option("--unconfined", help="Let students' code do anything that you can.")
-    ] = False,
-    layout: Annotated[
-        Layout | None,
-        Option(
-            case_sensitive=False,
-            metavar="KIND",
-            help="How to tell students apart, where that is unclear: plain (each file or "
-            "subfolder is one), sections (each subfolder or zip is a class), student (each path "
-            "is one), canvas, moodle, blackboard or brightspace.",
-        ),
-    ] = None,
-) -> None:
-    """Grade a class. The folder remembers its seed, gradebook, column, deadline and penalty."""
-    from . import container
+@app.command(epilog=WHAT_IT_IS)
+@argument("assignment")
+@argument("paths", nargs=-1, type=PATH)
+@out_folder
+@option("--gradebook", type=PATH, metavar="FILE", help="The site's export to fill in, or a list.")
+@option("--column", help="The title or id of its column to fill in.")
+@option("--due", metavar="TIME", help='The deadline, such as "2027-01-31 23:59".')
+@option("--late-penalty", metavar="PERCENT", help="What late work loses of its score.")
+@option("--add", is_flag=True, help="Grade these into the folder's results, and keep the others.")
+@option("--student", metavar="ID", help="With --add: whose work this is, by id or name.")
+@any_seed
+@option("--jobs", type=click.IntRange(1, 128), metavar="N", help="Submissions at a time.")
+@option("--unconfined", is_flag=True, help="Let students' code do anything that you can.")
+@option(
+    "--layout",
+    type=click.Choice([one.value for one in Layout], case_sensitive=False),
+    metavar="KIND",
+    help="How to tell students apart, where that is unclear: plain (each file or subfolder is "
+    "one), sections (each subfolder or zip is a class), student (each path is one), canvas, "
+    "moodle, blackboard or brightspace.",
+)
+def grade(assignment: str, paths: tuple[Path, ...], out: Path, **given: Any) -> None:
+    """Grade a class, and write its grades, report and feedback.
+
+    PATHS are folders, files, or a course site's zip. With none, nothing is graded again, and
+    adjustments.csv and the options are applied to the folder's results. The folder remembers its
+    seed, gradebook, column, deadline and penalty.
+    """
     from .classroom.run import Request, grade_class
     from .marking.record import Options
     from .sandbox.processes import NotConfined
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with clear_errors():
-        options = Options(gradebook, column, due, late_penalty)
-        request = Request(seed, jobs, unconfined, layout, add, student, options)
-        try:
-            summary = grade_class(assignment_named(assignment), paths or [], out, request)
-        except NotConfined as refusal:
-            raise CostlabError(*refusal.args, *container.advice(context.params)) from None
-        terminal.class_summary(summary, out)
+    options = Options(*map(given.pop, Options._fields))
+    layout = given.pop("layout")
+    request = Request(**given, layout=layout and Layout(layout), options=options)
+    try:
+        summary = grade_class(assignment_named(assignment), paths, out, request)
+    except NotConfined as refusal:
+        from .container import advice
+
+        raise CostlabError(*refusal.args, *advice(click.get_current_context().params)) from None
+    terminal.class_summary(summary, out)
 
 
-@app.command()
-def nbgrader(
-    folder: Annotated[Path, Argument(metavar="DIR")],
-    assignments: Annotated[
-        list[str] | None, Argument(metavar="[ASSIGNMENT]...", help="Default: the lessons.")
-    ] = None,
-    seed: Seed = None,
-) -> None:
+@app.command(epilog=f"{WHAT_IT_IS} By default, it is each of the lessons.")
+@argument("folder", metavar="DIR", type=PATH)
+@argument("assignments", metavar="[ASSIGNMENT]...", nargs=-1)
+@any_seed
+def nbgrader(folder: Path, assignments: tuple[str, ...], seed: int | None) -> None:
     """Make an nbgrader course, or add assignments to an existing one."""
-    with clear_errors():
-        from .nbgrader.course import install
+    from .nbgrader.course import install
 
-        terminal.say(install(folder, seed, list(map(assignment_named, assignments or ()))))
+    terminal.say(install(folder, seed, list(map(assignment_named, assignments))))
 
 
-@app.command()
-def otter(
-    assignment: AssignmentName,
-    out: Annotated[Path, Option(help="The folder for autograder.zip and student/.")],
-    seed: Seed = None,
-) -> None:
+@app.command(epilog=WHAT_IT_IS, short_help="Write an Otter autograder, and the student's files.")
+@argument("assignment")
+@out_folder
+@any_seed
+def otter(assignment: str, out: Path, seed: int | None) -> None:
     """Write an Otter autograder for Gradescope, and the student's files."""
-    with clear_errors():
-        from .otter.bundle import write
+    from .otter.bundle import write
 
-        terminal.say(write(assignment_named(assignment), out, seed))
+    terminal.say(write(assignment_named(assignment), out, seed))

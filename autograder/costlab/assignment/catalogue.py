@@ -10,11 +10,10 @@ from costlab_kit.judging import wording
 from ..errors import CostlabError
 from ..lazy import Lazy
 from .again import proving_the_same
-from .folder import EXERCISES
+from .folder import EXERCISES, LESSONS
 from .model import Assignment
 from .reference import Reference
 
-LESSONS = Path(costlab_lessons.__path__[0]).resolve()
 LESSONS_KIT = "costlab_kit.zip"
 
 

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from importlib.machinery import SourceFileLoader
 from importlib.util import decode_source
 from itertools import count
 from pathlib import Path
@@ -20,6 +21,7 @@ from urllib.parse import unquote
 
 import numpy as np
 
+import costlab_lessons
 from costlab_kit.judging import syntax
 from costlab_kit.judging.calling import Sink
 from costlab_kit.judging.libraries import ALLOWED
@@ -34,6 +36,7 @@ EXERCISES, LESSON, QUESTIONS, PICTURES = OWN_FILES = (
     "questions.toml",
     "pictures.py",
 )
+LESSONS = Path(costlab_lessons.__path__[0]).resolve()
 COMMON = "common"  # a package that may lie beside the folder, for several assignments to share
 _numbers = count()
 
@@ -170,7 +173,7 @@ class Folder:
         if not (path := self._source_of(name)):
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
         source = path.read_bytes() if path.exists() else b""
-        code = compile(source, path, "exec", dont_inherit=True)
+        code = _compiled(source, path)
         contents = sys.modules[f"{self._prefix}.{name}"] = ModuleType(f"{self._prefix}.{name}")
         module = self.modules[name] = Module(name, path, decode_source(source), contents)
         module.names.update(__file__=str(path), __builtins__=self._builtins)
@@ -197,6 +200,13 @@ class Folder:
             if part not in module.names and self._source_of(inner):
                 module.names[part] = self._module(inner).contents
         return (module if wanted else self._module(name.partition(".")[0])).contents
+
+
+def _compiled(source: bytes, path: Path) -> Any:
+    """Python's cache would miss an author's quick second edit, so only the lessons use it."""
+    if source and path.is_relative_to(LESSONS):
+        return SourceFileLoader(path.stem, str(path)).get_code(path.stem)
+    return compile(source, path, "exec", dont_inherit=True)
 
 
 @contextmanager

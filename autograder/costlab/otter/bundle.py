@@ -4,8 +4,9 @@ import stat
 import sys
 import tempfile
 import zipfile
+from collections.abc import Collection
 from contextlib import chdir
-from importlib import resources
+from importlib import metadata, resources
 from pathlib import Path
 
 from otter import generate
@@ -15,7 +16,6 @@ from ..assignment.model import Assignment
 from ..errors import CostlabError
 from ..grading.grader import new_seed
 from ..proving.proof import prove
-from ..sandbox import further
 from . import handout, settings, wheel
 from .folder import Folder
 
@@ -65,7 +65,7 @@ def _settings(assignment: Assignment, out: Path, seed: int | None) -> settings.S
 def _generate(assignment: Assignment, carried: dict[str, bytes]) -> bytes:
     """Run Otter Generate on the current folder, then add the assignment and our script."""
     packed = wheel.pack(Path()).name
-    required = [f"/autograder/source/files/{packed}", *further.pinned(assignment.set_up.libraries)]
+    required = [f"/autograder/source/files/{packed}", *_pinned(assignment.set_up.libraries)]
     Path("requirements.txt").write_text("".join(f"{line}\n" for line in required))
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
     try:
@@ -83,3 +83,10 @@ def _generate(assignment: Assignment, carried: dict[str, bytes]) -> bytes:
         for name, content in carried.items():
             ours.writestr(f"{settings.CARRIED}/{assignment.name}/{name}", content)
     return Path(ZIP).read_bytes()
+
+
+def _pinned(libraries: Collection[str]) -> list[str]:
+    """Requirements that install these libraries elsewhere, as they are here."""
+    owners = metadata.packages_distributions() if libraries else {}
+    names = {name for library in libraries for name in owners.get(library, ())}
+    return [f"{name}=={metadata.version(name)}" for name in sorted(names)]

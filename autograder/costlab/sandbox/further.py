@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from importlib import metadata
 
 from costlab_kit.judging import syntax
 
@@ -12,6 +11,8 @@ def with_dependencies(libraries: Collection[str]) -> list[str]:
     """The top-level modules of these libraries, and of all that they require."""
     if not libraries:
         return []
+    from importlib import metadata  # slow to import, and the lessons need none of this
+
     owners = {
         module: {_canonical(name) for name in names}
         for module, names in metadata.packages_distributions().items()
@@ -21,14 +22,9 @@ def with_dependencies(libraries: Collection[str]) -> list[str]:
     return sorted({*libraries, *modules} - {"__pycache__"})
 
 
-def pinned(libraries: Collection[str]) -> list[str]:
-    """Requirements that install these libraries elsewhere, as they are here."""
-    owners = metadata.packages_distributions() if libraries else {}
-    names = {name for library in libraries for name in owners.get(library, ())}
-    return [f"{name}=={metadata.version(name)}" for name in sorted(names)]
-
-
 def _required_by(distribution: str) -> Iterator[str]:
+    from importlib import metadata
+
     with suppress(metadata.PackageNotFoundError):
         for requirement in metadata.requires(distribution) or ():
             if "extra" not in requirement.partition(";")[2]:
