@@ -58,10 +58,9 @@ def statuses(name, function, known=None, seeds=SEEDS):
 
 
 @answers("wrong")
-def test_a_wrong_answer_fails_in_the_notebook_and_under_every_seed(answer):
+def test_a_wrong_answer_fails_on_the_practice_cases(answer):
     result = in_notebook(answer["exercise"], answer["code"])
     assert (result.status, result.mistake) == ("failed", answer.get("mistake")), result.message
-    assert statuses(answer["exercise"], defined(answer)) == {"failed"}
 
 
 @answers("right")

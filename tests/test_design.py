@@ -52,7 +52,7 @@ def test_a_package_imports_only_those_above_it_in_the_manual():
     for place, package in enumerate(order):
         assert used_by(package) & set(order[place:]) == set(), package
     assert "costlab.sandbox" not in used_by("costlab.submission")
-    assert not any(name.startswith("costlab.") for name in used_by("costlab_kit"))
+    assert not any(name.partition(".")[0] == "costlab" for name in used_by("costlab_kit"))
 
 
 def test_the_lessons_use_the_public_api_alone():

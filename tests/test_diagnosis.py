@@ -13,11 +13,10 @@ from authors import grader_for, results, written
 from costlab.assignment import public
 from costlab_kit import Lesson
 from costlab_kit.diagnosis import drafts, edits, errors, ranking
-from costlab_kit.judging import calling, layout
+from costlab_kit.judging import calling, layout, looks
 from costlab_kit.judging.editing import compiled
 from costlab_kit.judging.endless import stuck_on
 from costlab_kit.judging.model import Error
-from costlab_kit.notebook import notes
 from helpers import in_notebook, run_as_cells, solved
 from samples import answers_in, checked, says_its_cause
 
@@ -102,7 +101,7 @@ def test_the_table_is_the_same_in_grading_and_is_in_each_form_of_the_message(gra
     result = grade(solved(total_absolute_error=LOOPS)).exercises[2]
     assert result.message == in_notebook("total_absolute_error", LOOPS).message
     assert "total = -63.825" in layout.as_text(result)
-    assert "if a * b &gt; 0:" in notes.set_out(result)
+    assert "if a * b &gt; 0:" in looks.set_out(result)
     assert "total = -63.825" not in result.brief
 
 

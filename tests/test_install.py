@@ -78,6 +78,12 @@ def test_start_check_and_grade_work_once_installed(repository, wheel, tmp_path, 
     assert [one["score"] for one in results["submissions"]] == [10, 8, 8, 7, 10, 8, 8, None]
 
 
+@pytest.fixture(scope="module")
+def python(tmp_path_factory):
+    """One that has no costlab."""
+    return environment(tmp_path_factory.mktemp("venv"))
+
+
 def plain_handout(scratch):
     return shutil.copytree(ROOT / "assignments", scratch / "lessons")
 
@@ -100,14 +106,16 @@ def otter_handout(scratch):
         (FIRST.name, otter_handout),
     ],
 )
-def test_a_lesson_works_without_costlab(tmp_path, name, hand_out):
-    python, folder = environment(tmp_path / "venv"), hand_out(tmp_path)
+def test_a_lesson_works_without_costlab(python, tmp_path, name, hand_out):
+    folder = hand_out(tmp_path)
     first, second = lessons()[name].references[:2]
     path = folder / f"{name}.ipynb"
     answers = {task.name: task.stub for task in lessons()[name].references}
     answers |= {first.name: first.solution, second.name: f"{second.written.head}\n    print(0)"}
     lesson = json.loads(answered(path, **answers))
     lesson["cells"][-1]["source"] = f"lesson.hint({second.name!r})"
+    for picture in [cell for cell in lesson["cells"] if "lesson.show" in str(cell["source"])][1:]:
+        lesson["cells"].remove(picture)  # each is drawn in test_lessons.py
     path.write_text(json.dumps(lesson))
     # The kernel that ipykernel supplies when none is registered runs on this same Python.
     execute = """import nbclient, nbformat, sys
@@ -123,8 +131,8 @@ print([output for cell in lesson.cells for output in cell.get("outputs", [])])""
     assert "stderr" not in outputs
 
 
-def test_a_courses_kit_scores_a_test_cell_without_costlab(tmp_path):
-    python, course = environment(tmp_path / "venv"), tmp_path / "course"
+def test_a_courses_kit_scores_a_test_cell_without_costlab(python, tmp_path):
+    course = tmp_path / "course"
     install(course, 1, [FIRST])
     source = course / "source" / FIRST.name
     cells = json.loads((source / f"{FIRST.name}.ipynb").read_bytes())["cells"]

@@ -225,7 +225,7 @@ def test_a_forged_reply_is_a_crash_of_that_exercise(grade, reply):
 def test_a_submission_past_the_time_limit_has_no_score(grade, monkeypatch):
     for module in processes, remote:
         monkeypatch.setattr(module, "SECONDS_PER_SUBMISSION", 0.4)
-    submission = grade(["while True: pass", *solved()])
+    submission = grade(["for _ in iter(int, 1): pass", *solved()])
     assert submission.score is None
     assert "limit" in submission.problem
 
@@ -238,7 +238,7 @@ def test_a_fault_in_the_judge_is_ours_and_not_a_zero(grade, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("module", "name"), [(advice, "diagnose"), (syntax, "reached_from"), (doubts, "about")]
+    ("module", "name"), [(advice, "diagnose"), (syntax, "reached_from"), (doubts, "with_our_part")]
 )
 def test_a_fault_in_the_advice_costs_no_score(grade, monkeypatch, module, name):
     monkeypatch.setattr(module, name, lambda *args: 1 / 0)

@@ -144,24 +144,26 @@ def test_saved_pictures_catch_up_with_functions_written_below_them(tmp_path):
     assert not any("Write <code>" in page for page in pages)
 
 
-@pytest.mark.parametrize(
-    ("cell", "advice"),
-    [
-        ("def predict(x, w, b):\n    return 2x", "Each product needs a `*`"),
-        ("import not_installed\ndef predict(x, w, b):\n    return 1", "only the standard library"),
-        ('def predict(x, w, b):\n    """Doc."""\nreturn 1', "not inside the function"),
-        ("predict = predict(1, 2, 3)", "`predict` is no longer a function"),
-        ("def predict(x, w, b):\n    return sum([w * x, b])\nsum = 0", "`sum` is no longer"),
-    ],
-)
-def test_a_check_explains_a_cell_that_left_no_new_function(tmp_path, cell, advice):
+LEAVES_NO_NEW_FUNCTION = {
+    "def predict(x, w, b):\n    return 2x": "Each product needs a `*`",
+    "import not_installed\ndef predict(x, w, b):\n    return 1": "only the standard library",
+    'def predict(x, w, b):\n    """Doc."""\nreturn 1': "not inside the function",
+    "predict = predict(1, 2, 3)": "`predict` is no longer a function",
+    "def predict(x, w, b):\n    return sum([w * x, b])\nsum = 0": "`sum` is no longer",
+}
+
+
+def test_a_check_explains_a_cell_that_left_no_new_function():
     set_up = "from costlab_kit import Lesson; lesson = Lesson('absolute-error', globals())"
-    right, check = "def predict(x, w, b):\n    return w * x + b", "lesson.check('predict')"
-    cells = map(nbformat.v4.new_code_cell, [set_up, right, cell, check, right, check])
+    right = '"""The model,\nfrom the lecture.\n"""\ndef predict(x, w, b):\n    return w * x + b'
+    check = "lesson.check('predict')"
+    rounds = (one for cell in LEAVES_NO_NEW_FUNCTION for one in (cell, check, right, check))
+    cells = map(nbformat.v4.new_code_cell, [set_up, right, *rounds])
     notebook = NotebookClient(nbformat.v4.new_notebook(cells=list(cells)), allow_errors=True)
-    *_, broken, mended = outputs(notebook.execute())
-    assert advice in broken.data["text/plain"]
-    assert "predict: passed" in mended.data["text/plain"]
+    said = [one.data["text/plain"] for one in outputs(notebook.execute()) if "data" in one]
+    for advice, broken in zip(LEAVES_NO_NEW_FUNCTION.values(), said[::2], strict=True):
+        assert advice in broken
+    assert all("predict: passed" in mended for mended in said[1::2])
 
 
 def run_script(script, **environment):

@@ -77,7 +77,7 @@ def test_a_call_that_gets_a_tenth_of_a_processor_is_not_taken_to_be_waiting(monk
     clock = SimpleNamespace(monotonic=lambda: now, process_time=lambda: now * share)
     monkeypatch.setattr(watchdog, "time", clock)
     for share, is_late in (0.1, False), (0.001, True):
-        now, call = 0, watchdog._Call(1.0, None, 0)
+        now, call = 0, watchdog._Call(1.0, None, threading.get_ident())
         call.start_clocks()
         now = 9
         call.note_idleness()

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 from costlab.assignment import handout
 from costlab.assignment.catalogue import lessons
-from costlab.submission.choosing import Candidate
+from costlab.submission.candidate import Candidate
 from costlab.submission.files import File, files_in
 from costlab.submission.program import Program
 from costlab.submission.reader import LARGEST_FILE, Unreadable, read
@@ -92,6 +92,10 @@ HARMLESS_AFTERWARDS = [
     "from sklearn.metrics import mean_absolute_error",
     "x_train = y_train = None",
     "print(cost(x_train, y_train, 1.2, 0.6)",
+    "def cost(x, y, w, b):\n    return",
+    "class Line:\n    def predict(self, x)\n        return x",
+    "cost(x_train, y_train, 1.2, 0.6):",
+    "for w in 1, 2:\n    cost(x_train, y_train, w, 0.6):\n    print(w)",
 ]
 
 

@@ -43,8 +43,8 @@ def test_the_messages_are_the_same_under_another_seed(graders, other_seed):
     for files, score in zip(
         [*works, list(files_in(KEEPS_ITS_INPUTS))], [8, 8, 8, 6, 6], strict=True
     ):
-        assert told(graders[FIRST.name], files) == told(other_seed, files)
-        assert told(other_seed, files)[0] == score
+        first = told(graders[FIRST.name], files)
+        assert (first, first[0]) == (told(other_seed, files), score)
 
 
 def test_a_worker_that_has_seen_a_hidden_input_is_sent_nothing_else(other_seed, monkeypatch):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .assignment import handout, public
+from .assignment import handout, kits, public
 from .assignment.catalogue import LESSONS_KIT, lessons
 from .assignment.folder import LESSONS
 from .proving import proof
@@ -38,7 +38,7 @@ def generated() -> Iterator[tuple[Path, bytes]]:
         yield ASSIGNMENTS / f"{assignment.name}.ipynb", handout.as_ipynb(lesson)
         yield ASSIGNMENTS / f"{assignment.name}.py", handout.as_script(lesson)
     yield EXERCISE_PAGE, exercise_page()
-    yield ASSIGNMENTS / LESSONS_KIT, handout.kit(assignment)
+    yield ASSIGNMENTS / LESSONS_KIT, kits.packed()
 
 
 def is_current(path: Path, content: bytes) -> bool:

@@ -19,7 +19,8 @@ from .errors import CostlabError
 from .grading import results
 from .grading.grader import Grader
 from .sandbox.processes import Sandbox, affordable_jobs
-from .submission.choosing import Candidate, attempts_in
+from .submission.candidate import Candidate
+from .submission.choosing import attempts_in
 from .submission.files import ZIP_ERRORS, File, file_at, is_clutter
 from .submission.reader import Unreadable
 

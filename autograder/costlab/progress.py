@@ -10,8 +10,8 @@ from rich.table import Table
 from rich.text import Text
 
 from costlab_kit.judging import layout, wording
+from costlab_kit.judging.looks import LOOKS, heading
 from costlab_kit.judging.model import Result
-from costlab_kit.notebook.notes import LOOKS, heading
 
 from .checker import Checked, in_hand
 from .terminal import styled, write

@@ -36,7 +36,7 @@ def has_only_scripts(folder: Path) -> bool:
 
 def lay_out(folder: Path, scripts: bool) -> dict[str, bool]:
     """Write what is missing. Returns each lesson's file name, and whether it is new."""
-    from .assignment import handout
+    from .assignment import handout, kits
 
     folder.mkdir(parents=True, exist_ok=True)
     suffix, render = (".py", handout.as_script) if scripts else (".ipynb", handout.as_ipynb)
@@ -45,7 +45,7 @@ def lay_out(folder: Path, scripts: bool) -> dict[str, bool]:
         for name, assignment in lessons().items()
     }
     _create(folder / TESTS, TESTS_SOURCE.encode())
-    (folder / LESSONS_KIT).write_bytes(handout.kit(next(iter(lessons().values()))))
+    (folder / LESSONS_KIT).write_bytes(kits.packed())
     return files
 
 

@@ -36,25 +36,25 @@ SINGLE_PAIRS = [  # y_hat, y
 ]
 
 
-def single_inputs(random: Random, tidy: bool) -> Iterator[Case]:
-    for sample in samples(random, tidy):
+def single_inputs(random: Random, for_practice: bool) -> Iterator[Case]:
+    for sample in samples(random, for_practice):
         yield Case((float(sample.x[0]), sample.w, sample.b), where=_of_numbers(sample.kind))
     yield from SINGLE_INPUTS
 
 
-def single_pairs(random: Random, tidy: bool) -> Iterator[Case]:
-    for sample in samples(random, tidy):
+def single_pairs(random: Random, for_practice: bool) -> Iterator[Case]:
+    for sample in samples(random, for_practice):
         yield Case((_trimmed(sample.y_hat[0]), float(sample.y[0])), where=_of_numbers(sample.kind))
     yield from SINGLE_PAIRS
 
 
-def paired_arrays(random: Random, tidy: bool) -> Iterator[Case]:
-    for sample in *samples(random, tidy), *ERRORS, *EVERYWHERE, *OBSERVATIONS, NOTHING:
+def paired_arrays(random: Random, for_practice: bool) -> Iterator[Case]:
+    for sample in *samples(random, for_practice), *ERRORS, *EVERYWHERE, *OBSERVATIONS, NOTHING:
         yield Case(([*map(_trimmed, sample.y_hat)], sample.y), where=sample.kind)
 
 
-def lines(random: Random, tidy: bool) -> Iterator[Case]:
-    for kind, x, y, w, b in *samples(random, tidy), *ALL:
+def lines(random: Random, for_practice: bool) -> Iterator[Case]:
+    for kind, x, y, w, b in *samples(random, for_practice), *ALL:
         yield Case((x, y, w, b), where=kind)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from common import slips
 from common.inputs import Array
-from common.slips import about, through
+from common.slips import as_part_of, with_reteach
 from costlab import Mistake
 
 
@@ -42,7 +42,7 @@ _ABS_TOO_SOON = (
 _ONE_SIDED = (
     "Predictions that are too {} count as no error at all. A miss is a miss in either direction."
 )
-ABSOLUTE_ERROR = about(
+ABSOLUTE_ERROR = with_reteach(
     "A signed difference against a distance: subtract first, then take the absolute value.",
     Mistake("missing-abs", lambda y_hat, y: y_hat - y, _SIGNED),
     Mistake("missing-abs", lambda y_hat, y: y - y_hat, _SIGNED),
@@ -84,9 +84,9 @@ ABSOLUTE_ERROR = about(
 )
 
 _TOTAL = [
-    *through(ABSOLUTE_ERROR, lambda error, y_hat, y: np.sum(error(y_hat, y))),
-    *through(slips.SUM, lambda add_up, y_hat, y: add_up(abs(y_hat - y))),
-    *about(
+    *as_part_of(ABSOLUTE_ERROR, lambda error, y_hat, y: np.sum(error(y_hat, y))),
+    *as_part_of(slips.SUM, lambda add_up, y_hat, y: add_up(abs(y_hat - y))),
+    *with_reteach(
         "Each prediction is compared with its own observation, and each gap loses its sign "
         "before the gaps are added.",
         Mistake(
@@ -143,10 +143,10 @@ TOTAL = [
 ]
 
 MEAN = [
-    *through(_TOTAL, lambda total, y_hat, y: total(y_hat, y) / len(y)),
-    *through(slips.MEAN, lambda mean, y_hat, y: mean(abs(y_hat - y).sum(), len(y))),
+    *as_part_of(_TOTAL, lambda total, y_hat, y: total(y_hat, y) / len(y)),
+    *as_part_of(slips.MEAN, lambda mean, y_hat, y: mean(abs(y_hat - y).sum(), len(y))),
     _LARGEST,
-    *about(
+    *with_reteach(
         "The two conventions for J: the mean absolute error, and the squares summed over 2m.",
         Mistake(
             "divides-by-2m",
@@ -202,8 +202,8 @@ MEAN = [
 ]
 
 COST = [
-    *through(MEAN, lambda mean, x, y, w, b: mean(predict(x, w, b), y)),
-    *through(slips.line(), lambda line, x, y, w, b: mean_absolute_error(line(x, w, b), y)),
+    *as_part_of(MEAN, lambda mean, x, y, w, b: mean(predict(x, w, b), y)),
+    *as_part_of(slips.line(), lambda line, x, y, w, b: mean_absolute_error(line(x, w, b), y)),
     Mistake(
         "no-prediction",
         lambda x, y, w, b: mean_absolute_error(x, y),

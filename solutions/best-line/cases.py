@@ -89,14 +89,14 @@ CLOUDS = [  # x, y
 ]
 
 
-def grids(random: Random, tidy: bool) -> Iterator[Case]:
+def grids(random: Random, for_practice: bool) -> Iterator[Case]:
     yield from GRIDS
     # Grids with close rivals, whose winner is in turn first, last and in the middle.
-    draw = Draw(random, tidy)
+    draw = Draw(random, for_practice)
     shapes = [(4, 5), (6, 3), (4, 4), (3, 7), (1, 3), (3, 2), (4, 1)]
     places = [(1, 1), (0, -1), (-1, 0), (1, 2), (-1, -1), (1, 1), (2, 0)]
     for (kind, x, y, _, _), shape, place in zip(
-        samples(random, tidy), shapes, places, strict=False
+        samples(random, for_practice), shapes, places, strict=False
     ):
         power = round(np.log10(np.abs(y).max() / 5))
         ws, bs = scaled(draw.whole(shape[0]) / 10, power), scaled(draw.whole(shape[1]) / 2, power)
@@ -108,7 +108,7 @@ def grids(random: Random, tidy: bool) -> Iterator[Case]:
     x, upper = np.resize([1, 2], MANY_EXAMPLES), np.ones(MANY_EXAMPLES)
     upper[20 : 20 + MANY_EXAMPLES // 2] = 0
     yield Case((x, x + 2 * upper, [1], [0, 2]), where=LONG)
-    if tidy:  # too slow to be run twice
+    if for_practice:  # too slow to be run twice
         # The first value is the runner-up, so a search that loses patience misses the winner too.
         many = 1 - np.arange(MANY_VALUES)
         many[-4] = 2
@@ -116,26 +116,26 @@ def grids(random: Random, tidy: bool) -> Iterator[Case]:
         yield Case((X, Y, [1], many + 2), where=f"there are {MANY_VALUES} intercepts")
 
 
-def lines(random: Random, tidy: bool) -> Iterator[Case]:
-    for kind, x, y, w, b in *samples(random, tidy), *ALL:
+def lines(random: Random, for_practice: bool) -> Iterator[Case]:
+    for kind, x, y, w, b in *samples(random, for_practice), *ALL:
         yield Case((x, y, w, b), where=kind)
 
 
-def descents(random: Random, tidy: bool) -> Iterator[Case]:
+def descents(random: Random, for_practice: bool) -> Iterator[Case]:
     def steady(sample: Sample, steps: int) -> Case:
         rate = float(f"{random.uniform(0.1, 0.8) / (1 + np.mean(sample.x**2)):.1g}")
         return Case((*sample[1:], rate, steps), where=sample.kind)
 
-    yield from map(steady, samples(random, tidy), [3, 2, 7, 20, 3, 2, 3, 2])
+    yield from map(steady, samples(random, for_practice), [3, 2, 7, 20, 3, 2, 3, 2])
     yield from DESCENTS
     yield from (steady(sample, 2) for sample in ALL)
-    if tidy:
+    if for_practice:
         yield Case(([1, 2], [6, 3], 2.0, 0.5, 1 / 64, 1031), where="there are 1,031 steps")
 
 
-def clouds(random: Random, tidy: bool) -> Iterator[Case]:
+def clouds(random: Random, for_practice: bool) -> Iterator[Case]:
     """Points round lines of every sign. They lie on a lattice, out of a solver's tolerances."""
-    draw = Draw(random, tidy)
+    draw = Draw(random, for_practice)
 
     def cloud(w: float, b: float, m: int = 5) -> tuple[Array, Array]:
         x = draw.whole(m, -12, 12)
@@ -145,7 +145,8 @@ def clouds(random: Random, tidy: bool) -> Iterator[Case]:
     y[0] += 50
     yield Case((x, y), where="one point lies far from the rest")
     yield Case(cloud(-2, 9))
-    if not tidy:  # a solver's path is chaotic, so the seed gets only cases that are easy for it
+    # A solver's path is chaotic, so the seed gets only cases that are easy for it.
+    if not for_practice:
         yield Case(([4], [-5]), where="there is only one example")
         yield Case(([4, 4, 4], [-2, 9, -5]), where="every x is the same")
         return

@@ -8,7 +8,7 @@ import numpy as np
 
 from common import slips
 from common.inputs import Array, Pair
-from common.slips import Function, about, through
+from common.slips import Function, as_part_of, with_reteach
 from costlab import Mistake
 
 
@@ -82,7 +82,7 @@ _GREEDY = (
     "affect each other, so every pairing has to be tried."
 )
 GRID_SEARCH = [
-    *through(_RANKING, _least),
+    *as_part_of(_RANKING, _least),
     Mistake(
         "always-last",
         lambda x, y, ws, bs: (ws[-1], bs[-1]),
@@ -143,7 +143,7 @@ def _from_errors(x: Array, errors: Array) -> Array:
 
 # Wrong functions of (x, errors).
 _DERIVATIVES = [
-    *about(
+    *with_reteach(
         "Where the derivatives come from: the 2 from the square cancels the ½, the error keeps "
         "its sign, and only dj_dw has the factor x, inside the sum.",
         Mistake(
@@ -208,12 +208,12 @@ _DERIVATIVES = [
         lambda x, e: (np.sum(e * x), e.mean()),
         "`dj_db` is divided by the number of examples, but `dj_dw` is not.",
     ),
-    *through(slips.SUM, lambda add_up, x, e: (add_up(e * x) / len(x), add_up(e) / len(x))),
-    *through(slips.MEAN, lambda mean, x, e: mean(np.array([np.sum(e * x), e.sum()]), len(x))),
+    *as_part_of(slips.SUM, lambda add_up, x, e: (add_up(e * x) / len(x), add_up(e) / len(x))),
+    *as_part_of(slips.MEAN, lambda mean, x, e: mean(np.array([np.sum(e * x), e.sum()]), len(x))),
 ]
 _GRADIENT = [
-    *through(_DERIVATIVES, lambda derive, x, y, w, b: derive(x, w * x + b - y)),
-    *through(slips.line(), lambda line, x, y, w, b: _from_errors(x, line(x, w, b) - y)),
+    *as_part_of(_DERIVATIVES, lambda derive, x, y, w, b: derive(x, w * x + b - y)),
+    *as_part_of(slips.line(), lambda line, x, y, w, b: _from_errors(x, line(x, w, b) - y)),
 ]
 GRADIENT = [
     *_GRADIENT,
@@ -259,7 +259,7 @@ _SEQUENTIAL = (
     "The update is not simultaneous: `{}` is changed first, and its new value is used for the "
     "other derivative. Work out both derivatives before changing either parameter."
 )
-_STEP = about(
+_STEP = with_reteach(
     "One step of descent: both derivatives at the current point, then both parameters move "
     "against them, scaled by the learning rate.",
     Mistake("not-simultaneous", _w_then_b, _SEQUENTIAL.format("w")),
@@ -302,7 +302,7 @@ _STEP = about(
     ),
 )
 GRADIENT_DESCENT = [
-    *through(_STEP + through(_GRADIENT, _step), _repeat),
+    *as_part_of(_STEP + as_part_of(_GRADIENT, _step), _repeat),
     Mistake(
         "stale-value",
         lambda x, y, w, b, rate, steps: _step(gradient, x, y, w, b, rate * steps),
@@ -358,7 +358,7 @@ def _program(
         [line_weight] * 2 + [1] * count,
         np.block([[side * line, -lids] for side in (1, -1)]),
         np.concatenate([side * y for side in (1, -1)]),
-        bounds=[(low, None) for low in [None, None] + [0] * count],
+        bounds=[(None, None)] * 2 + [(0, None)] * count,
     )
     if not found.success:
         raise ValueError

@@ -14,7 +14,7 @@ Function = Callable[..., Any]
 Known = TypeVar("Known", Mistake, Symptom)
 
 
-def through(mistakes: Iterable[Mistake], whole: Function) -> list[Mistake]:
+def as_part_of(mistakes: Iterable[Mistake], whole: Function) -> list[Mistake]:
     """Mistakes in one step as mistakes in the whole, which takes that step as first argument."""
     return [replace(slip, function=partial(whole, slip.function)) for slip in mistakes]
 
@@ -24,11 +24,11 @@ def without_the_seedlings(mistakes: Iterable[Known]) -> list[Known]:
     return [one for one in mistakes if not re.search("seven|lesson-line", one.label or "")]
 
 
-def about(reteach: str, *mistakes: Mistake) -> list[Mistake]:
+def with_reteach(reteach: str, *mistakes: Mistake) -> list[Mistake]:
     return [replace(slip, reteach=reteach) for slip in mistakes]
 
 
-_LINE = about(
+_LINE = with_reteach(
     "The line itself: the slope multiplies the input, and the intercept is added afterwards.",
     Mistake(
         "swapped-parameters",
@@ -89,7 +89,7 @@ _LINE = about(
         "The lesson's slope 1.2 and intercept 0.6 are used, whatever `{w}` and `{b}` are.",
     ),
 )
-_POSITIONS = about(
+_POSITIONS = with_reteach(
     "The example number i is a position in the arrays, not the input value x.",
     *(
         Mistake(
@@ -109,7 +109,7 @@ def line(w: str = "w", b: str = "b", *, arrays: bool = True) -> list[Mistake]:
 
 
 # Wrong ways to add up an array with a term for each example.
-SUM = about(
+SUM = with_reteach(
     "Adding up in a loop: start the total before it, add inside it, and return after it.",
     Mistake(
         "first-only",
@@ -140,7 +140,7 @@ SUM = about(
 )
 
 # Wrong ways to get a mean from (total, m). Halving and doubling are each exercise's own affair.
-MEAN = about(
+MEAN = with_reteach(
     "Averaging: divide the total once, by m, the number of examples that were passed in.",
     Mistake(
         "not-averaged",

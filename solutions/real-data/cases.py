@@ -62,12 +62,12 @@ SPLITS = [  # x, y, k
 ]
 
 
-def _scattered(random: Random, tidy: bool) -> Iterator[tuple[str, Array, Array]]:
+def _scattered(random: Random, for_practice: bool) -> Iterator[tuple[str, Array, Array]]:
     """Five or more examples, whose inputs differ well enough for every right method to agree."""
-    draw = Draw(random, tidy)
+    draw = Draw(random, for_practice)
 
     def drawn(low: int = -9, high: int = 9) -> tuple[Array, Array]:
-        m = random.randint(5, 7 if tidy else 9)
+        m = random.randint(5, 7 if for_practice else 9)
         return draw.whole(m, low, high) / 2, draw.array(m, low, high)
 
     yield "", *drawn()
@@ -83,29 +83,29 @@ def _scattered(random: Random, tidy: bool) -> Iterator[tuple[str, Array, Array]]
     yield LONG, x, y + x
 
 
-def clouds(random: Random, tidy: bool) -> Iterator[Case]:
-    yield from (Case((x, y), where=kind) for kind, x, y in _scattered(random, tidy))
+def clouds(random: Random, for_practice: bool) -> Iterator[Case]:
+    yield from (Case((x, y), where=kind) for kind, x, y in _scattered(random, for_practice))
     yield from CLOUDS
-    if tidy:  # under a seed, its slope could come out as exactly 0
+    if for_practice:  # under a seed, its slope could come out as exactly 0
         yield Case((X, [0.7] * 3), where="every y is the same")
     yield from (Case((x, y), where=kind) for kind, x, y, _, _ in DATA)
 
 
-def columns(random: Random, tidy: bool) -> Iterator[Case]:
-    yield from (Case((y,), where=kind) for kind, _, y in _scattered(random, tidy))
+def columns(random: Random, for_practice: bool) -> Iterator[Case]:
+    yield from (Case((y,), where=kind) for kind, _, y in _scattered(random, for_practice))
     yield from VALUES
 
 
-def lines(random: Random, tidy: bool) -> Iterator[Case]:
-    for sample in samples(random, tidy):
+def lines(random: Random, for_practice: bool) -> Iterator[Case]:
+    for sample in samples(random, for_practice):
         usual = np.abs(sample.y_hat - sample.y).mean()  # so that errors fall on both sides of it
         yield Case((*sample[1:], float(f"{0.8 * usual:.2g}")), where=sample.kind)
     yield from THRESHOLDS
     yield from (Case((*sample[1:], 2.5), where=sample.kind) for sample in ALL)
 
 
-def splits(random: Random, tidy: bool) -> Iterator[Case]:
-    for kind, x, y in _scattered(random, tidy):
+def splits(random: Random, for_practice: bool) -> Iterator[Case]:
+    for kind, x, y in _scattered(random, for_practice):
         yield Case((x, y, 521 if kind == LONG else random.randint(3, len(x) - 2)), where=kind)
     yield from SPLITS
 

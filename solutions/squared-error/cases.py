@@ -37,33 +37,35 @@ SURFACES = [  # x, y, the intercepts, the slopes
 ]
 
 
-def inputs(random: Random, tidy: bool) -> Iterator[Case]:
-    for kind, x, _, w, b in *samples(random, tidy), *LINE, *EVERYWHERE, *INPUTS, NOTHING:
+def inputs(random: Random, for_practice: bool) -> Iterator[Case]:
+    for kind, x, _, w, b in *samples(random, for_practice), *LINE, *EVERYWHERE, *INPUTS, NOTHING:
         yield Case((x, b, w), where=kind)
 
 
-def lines(random: Random, tidy: bool) -> Iterator[Case]:
-    for kind, x, y, w, b in *samples(random, tidy), *ALL:
+def lines(random: Random, for_practice: bool) -> Iterator[Case]:
+    for kind, x, y, w, b in *samples(random, for_practice), *ALL:
         yield Case((x, y, b, w), where=kind)
 
 
-def curves(random: Random, tidy: bool) -> Iterator[Case]:
+def curves(random: Random, for_practice: bool) -> Iterator[Case]:
     counts = [4, 2, 3, 1, 2, 2, 2, 1]
-    for (kind, x, y, w, _), count in zip(samples(random, tidy), counts, strict=True):
+    for (kind, x, y, w, _), count in zip(samples(random, for_practice), counts, strict=True):
         yield Case((x, y, _around(w, count, random)), where=kind)
     yield from CURVES
     yield from (Case((x, y, [w]), where=kind) for kind, x, y, w, _ in DATA)
-    if tidy:  # too slow to be run twice
+    if for_practice:  # too slow to be run twice
         yield Case((X, Y, MANY), where=f"there are {MANY_VALUES} slopes")
 
 
-def surfaces(random: Random, tidy: bool) -> Iterator[Case]:
+def surfaces(random: Random, for_practice: bool) -> Iterator[Case]:
     shapes = [(3, 2), (2, 2), (1, 3), (3, 1), (1, 2), (2, 1), (1, 2), (1, 1)]
-    for (kind, x, y, w, b), (rows, columns) in zip(samples(random, tidy), shapes, strict=True):
+    for (kind, x, y, w, b), (rows, columns) in zip(
+        samples(random, for_practice), shapes, strict=True
+    ):
         yield Case((x, y, _around(b, rows, random), _around(w, columns, random)), where=kind)
     yield from SURFACES
     yield from (Case((x, y, [b], [w]), where=kind) for kind, x, y, w, b in DATA)
-    if tidy:
+    if for_practice:
         yield Case((X, Y, MANY, [2]), where=f"there are {MANY_VALUES} intercepts")
         yield Case((X, Y, [3], MANY), where=f"there are {MANY_VALUES} slopes")
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from common import slips
 from common.inputs import Array
-from common.slips import Function, about, through
+from common.slips import Function, as_part_of, with_reteach
 from costlab import Mistake
 
 
@@ -41,7 +41,7 @@ _OTHER_ORDER = Mistake(
 )
 HYPOTHESIS = [
     _OTHER_ORDER,
-    *through(
+    *as_part_of(
         [slip for slip in slips.line("theta1", "theta0") if slip.label != "swapped-parameters"],
         lambda line, x, theta0, theta1: line(x, theta1, theta0),
     ),
@@ -59,7 +59,7 @@ _SQUARE_MISPLACED = (
 _NOT_SQUARED = "The errors are never squared, so those above and below the line cancel out."
 # Wrong functions of (predictions, observations).
 _SCORE = [
-    *about(
+    *with_reteach(
         "Squaring: subtract, square each error by itself, and only then add up.",
         Mistake("not-squared", lambda h, y: _half_mean(h - y), _NOT_SQUARED),
         Mistake("not-squared", lambda h, y: _half_mean(y - h), _NOT_SQUARED),
@@ -106,7 +106,7 @@ _SCORE = [
             "The prediction and the observation are added. An error is their difference.",
         ),
     ),
-    *about(
+    *with_reteach(
         CONVENTIONS,
         Mistake(
             "other-convention",
@@ -148,11 +148,13 @@ _SCORE = [
         "Every prediction is compared with every observation, as happens with a column minus a "
         "flat array, or one loop inside another. Each has just one partner.",
     ),
-    *through(slips.SUM, lambda add_up, h, y: add_up((h - y) ** 2) / (2 * len(y))),
-    *through(slips.MEAN, lambda mean, h, y: mean(np.sum((h - y) ** 2) / 2, len(y))),
+    *as_part_of(slips.SUM, lambda add_up, h, y: add_up((h - y) ** 2) / (2 * len(y))),
+    *as_part_of(slips.MEAN, lambda mean, h, y: mean(np.sum((h - y) ** 2) / 2, len(y))),
 ]
 _SCORING = [
-    *through(_SCORE, lambda score, x, y, theta0, theta1: score(hypothesis(x, theta0, theta1), y)),
+    *as_part_of(
+        _SCORE, lambda score, x, y, theta0, theta1: score(hypothesis(x, theta0, theta1), y)
+    ),
     Mistake(
         "swapped-data",
         lambda x, y, theta0, theta1: cost(y, x, theta0, theta1),
@@ -161,11 +163,11 @@ _SCORING = [
 ]
 COST = [
     *_SCORING,
-    *through(HYPOTHESIS, lambda h, x, y, *thetas: _half_mean((h(x, *thetas) - y) ** 2)),
+    *as_part_of(HYPOTHESIS, lambda h, x, y, *thetas: _half_mean((h(x, *thetas) - y) ** 2)),
 ]
 
 CURVE = [
-    *through(_SCORING, lambda cost, x, y, slopes: [cost(x, y, 0, slope) for slope in slopes]),
+    *as_part_of(_SCORING, lambda cost, x, y, slopes: [cost(x, y, 0, slope) for slope in slopes]),
     replace(
         _OTHER_ORDER,
         function=lambda x, y, slopes: [cost(x, y, slope, 0) for slope in slopes],
@@ -207,8 +209,8 @@ def _table(cost: Function, x: Array, y: Array, intercepts: Array, slopes: Array)
 
 _SAME_VALUES = "`{}` is used along both axes, so the other array plays no part."
 SURFACE = [
-    *through(COST, _table),
-    *about(
+    *as_part_of(COST, _table),
+    *with_reteach(
         "Grids: entry [i, j] has θ0 from row i and θ1 from column j, and need not be square.",
         Mistake(
             "transposed",

@@ -12,7 +12,7 @@ from numpy.random import Generator
 from costlab_kit.judging.model import Args, Case, Symptom, Test
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Cases = Iterable[Args | Case]
+GivenCases = Iterable[Args | Case]
 
 
 @dataclass(frozen=True)
@@ -29,11 +29,11 @@ class Mistake:
 class exercise:
     """Makes the function below it a reference answer. Its `def` line and docstring are the stub."""
 
-    examples: Cases = ()
+    examples: GivenCases = ()
     _: KW_ONLY
     inputs: Callable[[Generator], Args | Case] | None = None
     draws: int = 90  # from `inputs`; a third of them are practice cases
-    hidden: Cases | Callable[[int], Cases] = ()  # a function takes the seed
+    hidden: GivenCases | Callable[[int], GivenCases] = ()  # a function takes the seed
     points: float = 2.0
     hints: Sequence[str] = ()
     may_change_arguments: bool = False

@@ -1,12 +1,10 @@
-"""Generate what a student receives: the notebook, the script and the kit that they import."""
+"""Generate what a student receives: the notebook, or the same as a script."""
 
 import base64
 import hashlib
-import io
 import json
 import mimetypes
 import re
-import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from importlib import resources
@@ -17,12 +15,8 @@ from urllib.parse import unquote
 import jupytext
 from nbformat import NotebookNode, v4
 
-import costlab_kit
-from costlab_kit.judging import practice
-
 from ..statement import FIND_KIT
-from . import public
-from .catalogue import LESSONS_KIT, is_lesson, lessons
+from . import kits
 from .folder import LESSON
 from .model import Assignment
 from .reference import Reference
@@ -42,11 +36,6 @@ function, run its cell, and run the check below it."""
 Cells = list[NotebookNode]
 
 
-def kit_name(assignment: Assignment) -> str:
-    """The lessons share one. Any other has its own, so that handouts can share a folder."""
-    return LESSONS_KIT if is_lesson(assignment) else f"{assignment.name}-kit.zip"
-
-
 def exercise_cells(reference: Reference, checker: str = "lesson") -> Cells:
     return [
         v4.new_code_cell(reference.stub, id=reference.name),
@@ -59,7 +48,7 @@ def set_up_cell(assignment: Assignment) -> NotebookNode:
     finder = (resources.files("costlab") / "templates" / "find_kit.py").read_text("utf-8")
     source = (
         f"{assignment.set_up.shown.strip()}\n\n\n{finder}\n\n".lstrip()
-        + f'{FIND_KIT}("{kit_name(assignment)}")\nfrom costlab_kit import Lesson\n\n'
+        + f'{FIND_KIT}("{kits.name_for(assignment)}")\nfrom costlab_kit import Lesson\n\n'
         + f'lesson = Lesson("{assignment.name}", globals())'
         + (long and f"  # this also defines {long}")
     )
@@ -97,7 +86,7 @@ def unused_markers(assignment: Assignment) -> Iterator[str]:
 
 def _lesson_cells(assignment: Assignment) -> Cells:
     text = assignment.folder.text(LESSON).strip()
-    text = text or OPENING.format(name=assignment.name, kit=kit_name(assignment))
+    text = text or OPENING.format(name=assignment.name, kit=kits.name_for(assignment))
     with assignment.folder.blaming(assignment.folder.path / LESSON):
         return jupytext.reads(f"{text}\n", "md").cells
 
@@ -152,22 +141,3 @@ def is_edited(path: Path) -> bool:
 def _checksum(lesson: dict[str, Any]) -> str:
     cells = [("".join(c["source"]), c["metadata"].get("nbgrader")) for c in lesson["cells"]]
     return hashlib.sha256(json.dumps(cells, sort_keys=True).encode()).hexdigest()
-
-
-def practice_file(assignment: Assignment) -> bytes:
-    return assignment.published or public.practice_file(assignment)
-
-
-def kit(assignment: Assignment) -> bytes:
-    """The learner kit and the assignment's public part, as one importable file."""
-    root = Path(costlab_kit.__path__[0])
-    files = {p.relative_to(root.parent).as_posix(): p.read_bytes() for p in root.rglob("*.py")}
-    files[f"{practice.FOLDER}/__init__.py"] = b""  # by which the set-up knows a whole kit
-    for one in lessons().values() if is_lesson(assignment) else [assignment]:
-        files[f"{practice.FOLDER}/{one.name}.json"] = practice_file(one)
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        archive.comment = practice.KIT_MARK
-        for name in sorted(files):
-            archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED)
-    return packed.getvalue()

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from costlab_kit.judging import syntax
 from costlab_kit.judging.syntax import changed
 
-Slip = tuple[str, str]  # a label, and what follows "a right answer would give that if"
+Slip = tuple[str, str]  # a label, and what follows "a right answer would give if"
 
 SIGN = "wrong-sign", "one of its signs were the other way round. Check each `+` and `-`"
 TIE = "wrong-comparison", "equal values fell on the wrong side. Check `<` against `<=`"

@@ -7,14 +7,15 @@ from functools import cached_property
 from pathlib import Path
 
 from ..errors import CostlabError
+from ..grading.doubts import MAY_WORK
 from ..grading.results import Submission
 from ..marking.directory import Directory
 from ..marking.export import Export
 from ..marking.member import Member
 from ..marking.people import People
 from ..marking.record import Added, Owner, Record
+from ..output import zipped
 from ..reporting.naming import file_name
-from ..reporting.replies import zipped
 from ..submission.files import file_at
 from ..submission.reader import Unreadable
 from ..text import some
@@ -33,7 +34,13 @@ class Adding:
         self._named = look_up(self._whose) if self._whose else []
         self._rows = self._people.by_account()
         self._known = 0
-        self.added, self.copies, self._news = list(record.added), dict[str, bytes](), list[str]()
+        self._added: dict[tuple[str, str | None], Added] = {}
+        self.copies, self._news = dict[str, bytes](), list[str]()
+        self._keep(record.added)
+
+    @property
+    def added(self) -> list[Added]:
+        return list(self._added.values())
 
     @property
     def news(self) -> list[str]:
@@ -82,9 +89,10 @@ class Adding:
 
     def _keep(self, new: Sequence[Added]) -> None:
         """Adding the same work again moves it to the end, where it counts."""
-        again = {(one.copy, one.owner and one.owner.student) for one in new}
-        others = [a for a in self.added if (a.copy, a.owner and a.owner.student) not in again]
-        self.added = [*others, *new]
+        for one in new:
+            key = one.copy, one.owner.student if one.owner else None
+            self._added.pop(key, None)
+            self._added[key] = one
 
     def _unmatched(self, student: Student, work: Submission, new: Sequence[Added]) -> str | None:
         """The account that this very file is from, if the export has no row for that."""
@@ -157,4 +165,7 @@ def judged_again(added: Added, new: Submission) -> Added:
     work = added.work
     problem = new.problem and (work.problem or new.problem)
     judged = {name: getattr(new, name) for name in ("max_score", "exercises", "code", "digest")}
-    return replace(added, work=replace(work, problem=problem, **judged))
+    notes = [*(note for note in work.notes if MAY_WORK not in note), *new.notes]
+    return replace(
+        added, work=replace(work, problem=problem, notes=[*dict.fromkeys(notes)], **judged)
+    )

@@ -54,7 +54,7 @@ class Finder:
     notes: list[str] = field(default_factory=list)  # on files that are no student's
 
     def add_paths(self, paths: Sequence[Path], results: Collection[Path]) -> None:
-        given = {place(path): path for path in paths}
+        given = {resolved(path): path for path in paths}
         loose: dict[Path, list[File]] = defaultdict(list)
         for whole, path in given.items():
             if not path.is_dir():
@@ -220,7 +220,7 @@ class Finder:
         return wording.series(answering) if answering else ""
 
 
-def place(path: Path) -> Path:
+def resolved(path: Path) -> Path:
     """Where a path is. A link to a file is not followed."""
     return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
 

@@ -18,7 +18,7 @@ from ..grading.grader import Grader
 from ..grading.results import Submission
 from ..marking import times
 from ..sandbox.forks import shared_out
-from ..submission.choosing import Candidate
+from ..submission.candidate import Candidate
 from ..submission.reader import Unreadable
 from ..text import decoded
 from .finding import Student
@@ -42,7 +42,9 @@ def judge_all(grader: Grader, students: Sequence[Student], jobs: int) -> list[Su
 def judge(grader: Grader, student: Student) -> Submission:
     submission, chosen = _judge_latest(grader, student)
     submission = signed(submission, student, grader.assignment)
-    return with_code(submission, chosen, grader.assignment) if chosen else submission
+    if not chosen or submission.problem:  # with no digest, the same code is new to `--add`
+        return submission
+    return with_code(submission, chosen, grader.assignment)
 
 
 def with_code(submission: Submission, chosen: Candidate, assignment: Assignment) -> Submission:
@@ -68,8 +70,8 @@ def signed(submission: Submission, student: Student, assignment: Assignment) -> 
 
 
 def from_site(submission: Submission, upload: Upload) -> Submission:
-    site, time, order = upload.person.site, upload.time, upload.attempt
-    return replace(submission, site=site, handed_in=time, attempt=order, reply_to=upload.reply_to)
+    sent = replace(submission, late=upload.late, handed_in=upload.time, attempt=upload.attempt)
+    return replace(sent, site=upload.person.site, reply_to=upload.reply_to)
 
 
 def _collected(student: Student, assignment: Assignment) -> datetime | None:

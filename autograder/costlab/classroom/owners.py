@@ -11,7 +11,8 @@ from typing import NamedTuple
 from ..assignment.catalogue import lessons
 from ..assignment.model import Assignment
 from ..submission import names
-from ..submission.choosing import Candidate, attempts_in
+from ..submission.candidate import Candidate
+from ..submission.choosing import attempts_in
 from ..submission.files import File, printable
 from ..submission.reader import Unreadable
 from .layout import Unclear
@@ -28,7 +29,7 @@ PERSONAL = re.compile(r"\d{6}|@")  # a student number or an address, and no sect
 DEEPEST = 12
 
 
-class Owner(NamedTuple):
+class Author(NamedTuple):
     """A name that could be a student's."""
 
     name: str
@@ -68,7 +69,7 @@ def work_in(files: Sequence[File]) -> list[str]:
     return found
 
 
-def owners(paths: Sequence[str], assignment: Assignment, depth: int = 0) -> list[Owner]:
+def owners(paths: Sequence[str], assignment: Assignment, depth: int = 0) -> list[Author]:
     """The names at the level where these paths part, below their first `depth` folders."""
     groups: dict[str, list[str]] = defaultdict(list)
     for path in paths:
@@ -78,13 +79,13 @@ def owners(paths: Sequence[str], assignment: Assignment, depth: int = 0) -> list
     for name, own in groups.items():
         inner = owners(own, assignment, depth + 1)
         has_folder = any(path.count("/") > depth or names.ZIP.search(path) for path in own)
-        found += [Owner(name, has_folder, own[0])] if name and len(inner) < 2 else inner
+        found += [Author(name, has_folder, own[0])] if name and len(inner) < 2 else inner
     return found
 
 
 def authors(
     files: Sequence[File], assignment: Assignment, depth: int = 0, spares: bool = True
-) -> list[Owner]:
+) -> list[Author]:
     """The owners who have work for the assignment. With `spares`, an untouched notebook is
     taken for a spare copy, unless it has a folder or a number of its own."""
 
@@ -99,7 +100,7 @@ def authors(
     return owners([*held, *filter(names.ZIP.search, work_in(files))], assignment, depth)
 
 
-def look_like_a_class(found: Sequence[Owner]) -> bool:
+def look_like_a_class(found: Sequence[Author]) -> bool:
     """Two or three loose files are as likely to be one student's drafts."""
     folders = sum(one.has_folder for one in found)
     return len(found) > 3 or folders > 1 or _are_a_series(one.name for one in found)
@@ -129,7 +130,7 @@ def _are_numbered(files: Sequence[File], assignment: Assignment) -> bool:
 
 def crowds(
     entries: dict[str, list[File]], assignment: Assignment
-) -> tuple[dict[str, list[Owner]], bool]:
+) -> tuple[dict[str, list[Author]], bool]:
     """The subfolders and zips with several authors, and whether most people seem to be in them."""
     crowded, others = {}, 0
     for entry, files in entries.items():

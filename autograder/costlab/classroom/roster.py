@@ -17,7 +17,7 @@ from ..submission.choosing import attempts_in
 from ..submission.files import File, printable
 from ..submission.reader import Unreadable
 from .downloads import SITES
-from .finding import Finder, Student, place
+from .finding import Finder, Student, resolved
 from .layout import Layout
 from .overlap import results_among
 from .sites import Person, Upload
@@ -37,8 +37,8 @@ def roster(
         if not path.exists() and not path.is_symlink():
             raise CostlabError(f"`{path}` doesn't exist.")
     finder = Finder(assignment, layout)
-    aside = {*results_among(paths, out, assignment, layout), *map(place, skipped)}
-    finder.add_paths([path for path in paths if place(path) not in aside], aside)
+    aside = {*results_among(paths, out, assignment, layout), *map(resolved, skipped)}
+    finder.add_paths([path for path in paths if resolved(path) not in aside], aside)
     students = [*finder.students, *_site_students(finder.uploads, assignment)]
     where = wording.series(map(str, paths))
     if not students:

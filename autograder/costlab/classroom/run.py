@@ -44,10 +44,12 @@ class Request(NamedTuple):
     options: Options = Options()
 
 
+DEFAULTS = Request()
+
+
 def grade_class(
-    assignment: Assignment, paths: Sequence[Path], out: Path, request: Request | None = None
+    assignment: Assignment, paths: Sequence[Path], out: Path, request: Request = DEFAULTS
 ) -> Summary:
-    request = request or Request()
     if request.student is not None and not (request.add and paths and request.student.strip()):
         raise CostlabError("`--student` says whose work `--add` is given, so it needs both.")
     builds_on_earlier = request.add or not paths

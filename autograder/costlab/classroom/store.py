@@ -19,6 +19,7 @@ from filelock import BaseFileLock, FileLock
 
 from ..errors import CostlabError
 from ..grading.results import FORMAT
+from ..output import require_folder
 from ..text import some
 
 GRADES, REPORT, RESULTS, RECORD = "grades.csv", "report.html", "results.json", "judgements.json"
@@ -45,8 +46,7 @@ class Ledger(msgspec.Struct):
 class Store:
     def __init__(self, folder: Path, assignment: str) -> None:
         """Refuses a folder whose contents a run would destroy."""
-        if folder.exists() and not folder.is_dir():
-            raise CostlabError(f"`{folder}` is a file. `--out` takes a folder.")
+        require_folder(folder)
         self._folder, self._assignment = folder, assignment
         earlier = self._results()
         self.seed = earlier.seed if earlier else None

@@ -19,6 +19,7 @@ REASONS = {
     "older-numpy": "it needs an older NumPy than the grader's",
     "newer-python": f"it needs a newer Python than the grader's {dotted(OUR_PYTHON)}",
 }
+MAY_WORK = "may work on the student's machine, but fails here"
 OUR_LIMITS = ("not-permitted", "needs-skipped-line", "older-numpy", "newer-python")
 PERHAPS_NOTHING = (
     "Perhaps nothing: these answers may work on the student's machine. See the notes below."
@@ -43,7 +44,7 @@ def with_our_part(result: Result, attempt: Attempt, work: Work) -> tuple[Result,
     if result.mistake in OUR_LIMITS:
         result = replace(result, reteach=PERHAPS_NOTHING)
     reason = reason or REASONS.get(result.mistake or "")
-    note = f"`{result.name}` may work on the student's machine, but fails here: {reason}."
+    note = f"`{result.name}` {MAY_WORK}: {reason}."
     return result, note if reason else ""
 
 

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
 
 from costlab_kit.judging import syntax, wording
 from costlab_kit.judging.model import Result
 
 from ..assignment.model import Assignment
-from ..submission.choosing import Candidate
+from ..submission.candidate import Candidate
 from ..submission.compiling import Place
 from ..submission.program import Program
 
@@ -48,7 +47,7 @@ def excerpts(
         functions = syntax.reachable(starts, helpers)[:MOST_FUNCTIONS]
         places = [attempts[name].place for name in functions]
         if result.name not in attempts and not result.routine:
-            places += list(_misplaced(chosen, result.name))[-1:]
+            places += [place for _, place in chosen.misplaced(result.name)][-1:]
         own = [_excerpt(place, result.message) for place in places]
         unseen = {*map(int, CITED.findall(result.message))} - {n for e in own for n in e.marked}
         for number in sorted(unseen):
@@ -74,26 +73,3 @@ def _cited_elsewhere(program: Program, number: int, message: str) -> list[Excerp
     """A line outside the function, or beyond its excerpt. Each cell has one with that number."""
     every = (_excerpt(Place(lines, number, number), message) for lines in program.sources.values())
     return [one for one in every if one.marked]
-
-
-def _misplaced(chosen: Candidate, name: str) -> Iterator[Place]:
-    """Definitions that don't run, as in a Markdown cell or a comment."""
-    program, header = chosen.program, re.compile(rf"def\s+{name}\s*\(")
-    stubs = [part.place[:2] for part in program.parts if part.statement.defines == name]
-    for cell in chosen.work.cells:
-        if found := list(header.finditer(cell.source))[-2:]:
-            lines = cell.source.split("\n")
-            for first in (cell.source.count("\n", 0, one.start()) + 1 for one in found):
-                if (lines, first) not in stubs:
-                    yield Place(lines, first, first + _length_of_body(lines[first - 1 :]))
-
-
-def _length_of_body(lines: Sequence[str]) -> int:
-    """Markdown may have lost the indentation, so the first paragraph counts whatever it has."""
-
-    def depth(text: str) -> int:
-        return len(text) - len(text.lstrip("# \t"))
-
-    paragraph = len(list(takewhile(lambda text: text.strip("#` \t"), lines[1:])))
-    rest = lines[1 + paragraph :]
-    return paragraph + len(list(takewhile(lambda t: not t or depth(t) > depth(lines[0]), rest)))

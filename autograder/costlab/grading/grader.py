@@ -20,7 +20,8 @@ from ..lazy import Lazy
 from ..sandbox import canary
 from ..sandbox.processes import Confinement, NotConfined, Sandbox
 from ..sandbox.remote import OutOfTime, Remote
-from ..submission.choosing import Candidate, choose
+from ..submission.candidate import Candidate
+from ..submission.choosing import choose
 from ..submission.files import File
 from ..submission.program import Program
 from ..submission.reader import Unreadable

@@ -165,10 +165,10 @@ def _members(texts: Sequence[str], directory: Directory) -> list[Member]:
     """A row may have both an id and a name."""
     if not texts:
         raise CostlabError("it names no student.")
-    readings = []
+    readings: list[list[Member]] = []
     for text in texts:
         with suppress(CostlabError):  # one of two may be a namesake's
-            readings.append(directory.require(text))
+            readings += filter(None, [directory.named(text)])
     if any(one != readings[0] for one in readings):
         raise CostlabError(f"{some(texts)} are different students.")
     return readings[0] if readings else directory.require(texts[0])

@@ -13,7 +13,7 @@ from nbgrader.converters import Autograde, BaseConverter, NbGraderException
 from nbgrader.preprocessors import ClearOutput, OverwriteCells
 from nbgrader.utils import temp_attrs
 
-from ..assignment import handout
+from ..assignment import kits
 from ..errors import CostlabError
 from ..grading.grader import Grader
 from ..grading.results import Submission
@@ -131,7 +131,7 @@ class ConfinedAutograde(Autograde):
         submitted = Submitted(self.coursedir, student_id)
         destination = self._format_dest(assignment_id, student_id)
         ignore = shutil.ignore_patterns(
-            "*.ipynb", handout.kit_name(self._released.lesson), *self.coursedir.ignore
+            "*.ipynb", kits.name_for(self._released.lesson), *self.coursedir.ignore
         )
         handouts = self._released.path.parent
         shutil.copytree(handouts, destination, False, ignore, _copy, dirs_exist_ok=True)

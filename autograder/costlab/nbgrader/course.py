@@ -13,11 +13,12 @@ from nbgrader.apps.baseapp import NbGrader
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
-from ..assignment import copying, handout
+from ..assignment import copying, handout, kits
 from ..assignment.catalogue import LESSONS_KIT, is_lesson, lessons
 from ..assignment.model import Assignment
 from ..errors import CostlabError
 from ..grading.grader import new_seed
+from ..output import require_folder
 from ..proving.proof import prove
 from . import gradebook, kept, settings, source
 
@@ -26,8 +27,7 @@ TAKEN = "not added, as the course has an assignment of its own by that name"
 
 def install(folder: Path, seed: int | None, chosen: Sequence[Assignment] = ()) -> str:
     """Returns what was done, for the instructor to read."""
-    if folder.exists() and not folder.is_dir():
-        raise CostlabError(f"`{folder}` is a file. An nbgrader course is a folder.")
+    require_folder(folder)
     assignments = {one.name: one for one in chosen} or lessons()
     if len(assignments) < len({one.folder.path for one in chosen}):
         raise CostlabError("Two of those assignments have the same name. Rename a folder.")
@@ -115,7 +115,7 @@ def _add_lesson(assignment: Assignment, notebook: NotebookNode, folder: Path) ->
     if present and not any(LESSONS_KIT.encode() in path.read_bytes() for path in present):
         return TAKEN
     folder.mkdir(parents=True, exist_ok=True)
-    if not (folder / LESSONS_KIT).exists():
+    if not (present and (folder / LESSONS_KIT).exists()):  # a new notebook needs a kit as new
         (folder / LESSONS_KIT).write_bytes(source.kit(assignment))
     if present:
         return "already there, and left as it is"
@@ -134,11 +134,11 @@ def _add_own(
     path, present = folder / f"{assignment.name}.ipynb", list(folder.glob("*.ipynb"))
     if folder.resolve() == assignment.folder.path:
         return "not added, as nbgrader would hand out `exercises.py`. Keep it outside this folder"
-    if present and not (folder / handout.kit_name(assignment)).exists():
+    if present and not (folder / kits.name_for(assignment)).exists():
         return TAKEN
     kept.keep(Path(course.root), assignment, copy)
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / handout.kit_name(assignment)).write_bytes(source.kit(assignment))
+    (folder / kits.name_for(assignment)).write_bytes(source.kit(assignment))
     if present and (present != [path] or handout.is_edited(path)):
         return (
             "its checks are up to date, but its notebook was edited, and keeps its own text and "

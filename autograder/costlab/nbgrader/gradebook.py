@@ -33,7 +33,12 @@ def is_unscored(work: api.SubmittedNotebook) -> bool:
     return bool(without_score(work) & exercises(work.notebook).keys())
 
 
-def unscored(assignment: api.Assignment) -> list[api.SubmittedAssignment]:
+def unscored(assignment: api.Assignment) -> set[api.SubmittedAssignment]:
     """The submissions with an exercise that has no score."""
-    ours = filter(exercises, assignment.notebooks)
-    return [work.assignment for one in ours for work in one.submissions if is_unscored(work)]
+    return {
+        work.assignment
+        for notebook in assignment.notebooks
+        if (cells := exercises(notebook).keys())
+        for work in notebook.submissions
+        if without_score(work) & cells
+    }

@@ -8,9 +8,8 @@ from nbformat import NotebookNode, v4
 from nbgrader import api
 from nbgrader.coursedir import CourseDirectory
 
-from costlab_kit.judging import layout, wording
+from costlab_kit.judging import layout, looks, wording
 from costlab_kit.judging.model import ALL_RIGHT, Result
-from costlab_kit.notebook import notes
 
 from ..assignment.catalogue import is_lesson
 from ..errors import CostlabError
@@ -93,7 +92,7 @@ class Released:
 
 def _verdict(result: Result, points: float) -> list[NotebookNode]:
     """The diagnosis, then the number that nbgrader takes as the cell's score."""
-    page = notes.as_html(*notes.heading(result), [result])
+    page = looks.as_html(*looks.heading(result), [result])
     share = result.points / result.max_points if result.max_points else result.status == "passed"
     earned = points * share
     return [

@@ -16,7 +16,7 @@ from traitlets.config import Config
 
 from costlab_kit.judging import syntax
 
-from ..assignment import handout
+from ..assignment import handout, kits
 from ..assignment.catalogue import lessons
 from ..assignment.model import Assignment
 from ..assignment.reference import Reference
@@ -93,7 +93,7 @@ def space_tables(cells: Sequence[NotebookNode]) -> None:
 
 def kit(assignment: Assignment) -> bytes:
     """The learner kit, and the modules of ours that a test cell needs."""
-    packed = io.BytesIO(handout.kit(assignment))
+    packed = io.BytesIO(kits.packed(assignment))
     with zipfile.ZipFile(packed, "a") as archive:
         for package in sorted({Path("costlab", module).parent.as_posix() for module in IN_KERNEL}):
             archive.writestr(f"{package}/__init__.py", "")

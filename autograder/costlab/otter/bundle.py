@@ -15,6 +15,7 @@ from ..assignment import copying
 from ..assignment.model import Assignment
 from ..errors import CostlabError
 from ..grading.grader import new_seed
+from ..output import require_folder
 from ..proving.proof import prove
 from . import handout, settings, wheel
 from .folder import Folder
@@ -49,8 +50,7 @@ def write(assignment: Assignment, out: Path, seed: int | None) -> str:
 
 
 def _settings(assignment: Assignment, out: Path, seed: int | None) -> settings.Settings:
-    if out.exists() and not out.is_dir():
-        raise CostlabError(f"`{out}` is a file. `--out` takes a folder.")
+    require_folder(out)
     present = [name for name in (settings.FILE, ZIP, "student") if (out / name).exists()]
     if not present:
         return settings.new(assignment.name, new_seed() if seed is None else seed)

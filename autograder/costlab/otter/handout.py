@@ -5,6 +5,7 @@ from functools import partial
 from nbformat import NotebookNode, v4
 
 from ..assignment import handout as plain
+from ..assignment import kits
 from ..assignment.model import Assignment
 
 START_OTTER = """\
@@ -50,7 +51,7 @@ def test_practice_cases(env):
 
 
 def files(assignment: Assignment) -> dict[str, bytes]:
-    kit = plain.kit_name(assignment)
+    kit = kits.name_for(assignment)
     tests = {
         f"tests/{reference.name}.py": TEST.format(
             kit=kit, assignment=assignment, reference=reference
@@ -59,7 +60,7 @@ def files(assignment: Assignment) -> dict[str, bytes]:
     }
     return {
         f"{assignment.name}.ipynb": plain.as_ipynb(_notebook(assignment)),
-        kit: plain.kit(assignment),
+        kit: kits.packed(assignment),
     } | {name: source.encode() for name, source in tests.items()}
 
 

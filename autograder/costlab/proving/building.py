@@ -2,18 +2,18 @@
 
 from pathlib import Path
 
-from ..assignment import handout
+from ..assignment import handout, kits
 from ..assignment.model import Assignment
 from ..errors import CostlabError
 from ..grading.grader import Grader
+from ..output import require_folder
 from . import mutants, proof
 
 
 def build(assignment: Assignment, out: Path) -> str:
     """Returns what was done, for the author to read."""
-    notebook, kit = out / f"{assignment.name}.ipynb", out / handout.kit_name(assignment)
-    if out.exists() and not out.is_dir():
-        raise CostlabError(f"`{out}` is a file. `--out` takes a folder.")
+    notebook, kit = out / f"{assignment.name}.ipynb", out / kits.name_for(assignment)
+    require_folder(out)
     if assignment.folder.path.is_relative_to(out.resolve()):
         raise CostlabError(
             f"`{out}` holds the answers, so it can't be handed out. Choose another `--out`."
@@ -41,6 +41,6 @@ def build(assignment: Assignment, out: Path) -> str:
     elif tried:
         lines.append(f"The cases catch every small edit to the references ({tried} tried).")
     out.mkdir(parents=True, exist_ok=True)
-    kit.write_bytes(handout.kit(assignment))
+    kit.write_bytes(kits.packed(assignment))
     notebook.write_bytes(handout.sealed(handout.notebook(assignment)))
     return "\n".join([*lines, f"Hand out `{notebook}` and `{kit}`."])

@@ -19,7 +19,7 @@ from costlab_kit.judging.model import Outcome
 from costlab_kit.judging.verdict import settle_all
 from costlab_kit.notebook.live import Live
 
-from ..assignment import handout, public
+from ..assignment import handout, kits, public
 from ..assignment.folder import LESSON, AuthorError, place
 from ..assignment.model import Assignment
 from ..assignment.reference import Reference
@@ -39,7 +39,7 @@ def prove(assignment: Assignment) -> list[str]:
 
 def prove_with(grader: Grader) -> list[str]:
     assignment = grader.assignment
-    notebook, kit = handout.notebook(assignment), handout.kit(assignment)
+    notebook, kit = handout.notebook(assignment), kits.packed(assignment)
     _prove_stubs(grader, notebook)
     _prove_no_answer(assignment, notebook)
     _rehearse(assignment, kit)
@@ -61,7 +61,7 @@ def _prove_stubs(grader: Grader, notebook: NotebookNode) -> None:
 
 
 def _prove_no_answer(assignment: Assignment, notebook: NotebookNode) -> None:
-    stored = json.loads(handout.practice_file(assignment))
+    stored = json.loads(kits.practice_file(assignment))
     tests = [
         test
         for entry in stored["exercises"]
@@ -100,7 +100,7 @@ def _rehearse(assignment: Assignment, kit: bytes) -> None:
     cells = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
     cells += [f'lesson.show("{name}")' for name in public.pictures(assignment)]  # solved, this time
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, handout.kit_name(assignment)).write_bytes(kit)
+        Path(folder, kits.name_for(assignment)).write_bytes(kit)
         Path(folder, "cells.json").write_text(json.dumps(cells))
         try:
             done = subprocess.run(

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from costlab_kit.judging.looks import heading
 from costlab_kit.judging.model import Result
-from costlab_kit.notebook.notes import heading
 
 from ..grading.excerpts import Excerpt
 from ..marking import times

@@ -3,9 +3,8 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from costlab_kit.notebook import notes
+from costlab_kit.judging import looks
 
-from ..marking import times
 from .feedback import Feedback
 
 templates = Environment(
@@ -16,11 +15,10 @@ templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.filters["prose"] = lambda text: Markup(notes.markup(text))
-templates.filters["set_out"] = lambda said: Markup(notes.set_out(said))
+templates.filters["prose"] = lambda text: Markup(looks.markup(text))
+templates.filters["set_out"] = lambda said: Markup(looks.set_out(said))
 templates.filters["points"] = "{:g}".format
-templates.filters["time"] = times.shown
-templates.globals["looks"] = notes.LOOKS
+templates.globals["looks"] = looks.LOOKS
 
 
 def feedback(content: Feedback) -> str:

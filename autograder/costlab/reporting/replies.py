@@ -8,30 +8,18 @@ import json
 import re
 import textwrap
 import warnings
-import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import PurePosixPath
 
-from costlab_kit.judging import layout
+from costlab_kit.judging import layout, looks
 from costlab_kit.judging.model import Result
-from costlab_kit.notebook import notes
 
+from ..output import zipped
 from ..text import inert
 from . import pages
 from .feedback import Feedback, Part
 
 WIDTH, LINES_ON_A_PAGE = 86, 60
-
-
-def zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
-    """Undated, so that the same files give the same zip."""
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, data in dict(files).items():
-            member = zipfile.ZipInfo(name)
-            member.external_attr = 0o644 << 16
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
-    return content.getvalue()
 
 
 def writer_for(name: str) -> Callable[[Feedback], bytes] | None:
@@ -89,9 +77,9 @@ def _text(margin: str, start: str = "") -> Callable[[Feedback], bytes]:
 
 def _notebook(feedback: Feedback) -> bytes:
     def note(title: str, status: str, lines: Iterable[str | Result]) -> tuple[str, str]:
-        colour = notes.LOOKS[status][2] if status else notes.BLUE
+        colour = looks.LOOKS[status][2] if status else looks.BLUE
         # Markdown leaves a block of HTML alone, but a delimiter of mathematics has to stand apart.
-        html = inert(notes.as_html(title, colour, list(lines)))
+        html = inert(looks.as_html(title, colour, list(lines)))
         return "markdown", re.sub(r"[$\\]", lambda found: f"<span>&#{ord(found[0])};</span>", html)
 
     cells = [note(feedback.title, "", [" · ".join(feedback.about)])]

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from ..marking.export import LIST
 from ..marking.marks import Mark, Marks
 from ..marking.moodle import moodle_reply
+from ..output import zipped
 from ..text import some
 from .feedback import feedback_on
-from .replies import writer_for, zipped
+from .replies import writer_for
 
 SHEET, REPLIES = "grades.csv", "feedback.zip"
 GRADES_GO = {

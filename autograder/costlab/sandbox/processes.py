@@ -117,7 +117,7 @@ class Worker:
 
 def affordable_jobs(wanted: int) -> int:
     """How many of the jobs fit under the limit on processes, found by starting as many threads."""
-    fixed = 4  # the template, a monitor, a watchdog, and a progress bar or a watcher
+    fixed = 4  # a monitor, a watchdog, and those of a progress bar or a watcher
     # A process with its monitor and watchdog; its worker, and the threads of SciPy's solver.
     each = 4 + (os.cpu_count() or 1) // 2
     threads, done = [], threading.Event()
@@ -128,10 +128,10 @@ def affordable_jobs(wanted: int) -> int:
     done.set()
     for thread in threads:
         thread.join()
-    if len(threads) < (least := fixed + each - 2):  # one job needs no process of its own
+    if len(threads) < each:  # a single job shares this process, and its threads
         raise CostlabError(
             f"Only {len(threads)} more processes can be started here, and this needs "
-            f"{least}, so nothing was run. Raise `ulimit -u`, or close other programs."
+            f"{each}, so nothing was run. Raise `ulimit -u`, or close other programs."
         )
     return max((len(threads) - fixed) // each, 1)
 

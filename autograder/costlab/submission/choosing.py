@@ -1,25 +1,20 @@
-"""Decide by content which of a student's files is the work, and for which assignment."""
+"""Decide by content which of a student's files is the work."""
 
 import ast
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from difflib import get_close_matches
 from enum import IntEnum, auto
-from functools import cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from costlab_kit.judging import wording
 
-from ..assignment.catalogue import is_lesson, lessons
 from ..assignment.model import Assignment
 from . import names
-from .compiling import SET_UP
+from .candidate import Candidate
 from .files import MOST_FILES, File
-from .program import Program
-from .reader import LARGEST_FILE, Unreadable, Work, read
+from .reader import LARGEST_FILE, Unreadable
 
 MOST_READ = 4 * LARGEST_FILE  # bytes of one student's
 MOST_PARSED = 1_000_000  # characters of code; after that, only files that name an exercise
@@ -44,103 +39,6 @@ class Problem(NamedTuple):
     @property
     def cause(self) -> str:
         return f"`{self.file}` {self.why}."
-
-
-@dataclass(frozen=True, eq=False)
-class Candidate:
-    file: File
-    work: Work
-    program: Program
-
-    @classmethod
-    def of(cls, file: File, assignment: Assignment | None = None) -> "Candidate":
-        work = read(file.read())
-        libraries = assignment.set_up.libraries if assignment else ()
-        provided = assignment.set_up.names if assignment and not assignment.published else ()
-        shown = assignment.demonstrations if assignment else ()
-        program = Program(work.code, libraries, provided, shown)
-        meant_as_code = work.is_notebook or PurePosixPath(file.name).suffix.lower() == ".py"
-        if not meant_as_code and not any(statement.defines for statement in program.statements):
-            raise Unreadable("is not a notebook or a Python script")
-        return cls(file, work, program)
-
-    @property
-    def name(self) -> str:
-        return self.file.name
-
-    @cached_property
-    def _set_up(self) -> re.Match[str] | None:
-        return next(filter(None, (SET_UP.search(cell.source) for cell in self.work.cells)), None)
-
-    @property
-    def set_up_for(self) -> str | None:
-        return self._set_up[1] if self._set_up else None
-
-    def owner(self, *own: Assignment) -> str | None:
-        """The assignment that its set-up names, or else the one whose functions it has most of."""
-        defined = {statement.defines for statement in self.program.statements}
-        written = self.program.attempts().keys()
-
-        def weight(assignment: Assignment) -> int:
-            provided = assignment.set_up.functions if defined & {*assignment.names} else ()
-            known = {*assignment.names, *provided}
-            return len(known & written) + len(known & defined)
-
-        if self.set_up_for:
-            return self.set_up_for
-        # A later lesson provides some of an earlier one's names, so it wins a tie.
-        best = max(reversed(_known(*own).values()), key=weight)
-        return best.name if weight(best) else None
-
-    def answers(self, assignment: Assignment) -> bool:
-        """Whether it has any code of the learner's for this assignment."""
-        written = self.program.attempts().keys() & assignment.names
-        if (owner := self.owner(assignment)) != assignment.name:
-            # What another assignment's set-up provides may have the name of an exercise here.
-            before = self._set_up.string[: self._set_up.start()] if self._set_up else ""
-            written -= {*re.findall(r"^def (\w+)", before, re.MULTILINE)}
-            written -= (
-                {*lessons()[owner].set_up.functions} if owner and owner in lessons() else set()
-            )
-        return bool(written)
-
-    def may_share_names_with(self, assignment: Assignment) -> bool:
-        """Whether it is another assignment's handout, whose exercises may be named like these."""
-        are_lessons = is_lesson(assignment) and self.set_up_for in lessons()
-        return self.set_up_for not in (None, assignment.name) and not are_lessons
-
-    def is_for(self, assignment: Assignment) -> bool:
-        return self.owner(assignment) == assignment.name or self.answers(assignment)
-
-    def meant_for_other_than(self, assignment: Assignment) -> str | None:
-        return None if self.is_for(assignment) else self.owner(assignment)
-
-    def whereabouts(self, name: str, assignment: Assignment) -> str:
-        """Where an answer seems to be when it isn't where it would run."""
-        header = re.compile(rf"def\s+{name}\s*\(")
-        stubs = sum(s.defines == name for s in self.program.statements)
-        for cell in self.work.cells:
-            if cell.kind != "code" and header.search(cell.source):
-                return (
-                    f"There is code for `{name}` in a {cell.kind.title()} cell, which doesn't run. "
-                    "Change it to a Code cell."
-                )
-        if len(header.findall("\n".join(self.work.code))) > stubs:
-            return (
-                f"There is code for `{name}` in a place that doesn't run or doesn't last: in a "
-                "comment or a string, under a magic such as `%%writefile`, or indented inside "
-                "something else. Start its `def` in the first column of a Code cell."
-            )
-        known = {name for other in _known(assignment).values() for name in other.names}
-        own = {other.lower(): other for other in self.program.attempts() if other not in known}
-        for close in get_close_matches(name, own, 1, 0.7):
-            if get_close_matches(close, assignment.names, 1) == [name]:
-                return f"There is a function called `{own[close]}`, but it has to be `{name}`."
-        return ""
-
-
-def _known(*own: Assignment) -> dict[str, Assignment]:
-    return {**lessons(), **{assignment.name: assignment for assignment in own}}
 
 
 def choose(files: Sequence[File], assignment: Assignment) -> tuple[Candidate, list[str]]:

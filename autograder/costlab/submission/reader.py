@@ -76,7 +76,7 @@ def read(data: bytes) -> Work:
     for signature, kind in NOT_CODE.items():
         if start.startswith(signature) and not start.startswith("<<<<<<<"):
             raise Unreadable(f"is {kind}, not a notebook or a Python script")
-    work = _notebook(text) if start.startswith("{") else _plain_text(_tidy(text))
+    work = _notebook(text) if start.startswith("{") else _plain_text(_normalised(text))
     if work.code_size > MOST_CODE:
         raise Unreadable(f"has more than the limit of {MOST_CODE:,} characters of code")
     return replace(work, encoding=encoding)
@@ -139,13 +139,13 @@ def _cell(stored: Any) -> Cell:
             kind = stored.get("cell_type", "code")
             return Cell(
                 kind if kind in ("code", "markdown") else "raw",
-                _tidy(source if isinstance(source, str) else "".join(map(str, source))),
+                _normalised(source if isinstance(source, str) else "".join(map(str, source))),
                 stored,
             )
     raise Unreadable("is a damaged notebook: one of its cells has no readable source")
 
 
-def _tidy(text: str) -> str:
+def _normalised(text: str) -> str:
     """One kind of line ending, and nothing that can't be written out again."""
     return text.replace("\r\n", "\n").replace("\r", "\n").encode(errors="replace").decode()
 

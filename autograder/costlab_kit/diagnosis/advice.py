@@ -11,6 +11,8 @@ from .evidence import Evidence
 from .nearness import roughly
 from .ranking import diagnose
 
+ONLY_HIDDEN = "It passes the practice cases, but not a hidden one"
+
 
 def explain(
     verdict: Verdict, earlier: Collection[str] = (), reveal: bool = False, private: bool = False
@@ -56,7 +58,7 @@ def _advice(
         )
     case, got = attempt.misses(attempt.hidden)[0]
     where = f" where {case.where}" if case.where else ""
-    opening = f"It passes the practice cases, but not a hidden one{where}."
+    opening = f"{ONLY_HIDDEN}{where}."
     if reveal and not exercise.right(case, got):
         return replace(wording.account(exercise, case, got), cause=opening), Cause(None, opening)
     advice = "It has to work for any arguments, not just the ones you have seen."
@@ -97,7 +99,7 @@ def _bare_facts(attempt: Attempt) -> str:
         return ALL_RIGHT
     if misses := attempt.misses(attempt.practice):
         return f"{wording.call(attempt.exercise.name, misses[0][0].args)} is not right yet."
-    return "It passes the practice cases, but not a hidden one."
+    return f"{ONLY_HIDDEN}."
 
 
 def _behaviour(attempt: Attempt) -> str:

@@ -5,10 +5,10 @@ from typing import Any
 
 from ..diagnosis.advice import explain
 from ..judging import practice, syntax, wording
+from ..judging.looks import OUT_OF_STEP
 from ..judging.model import Args, Definition, Error, Outcome, Result
 from ..judging.verdict import settle_all
 from .live import Live
-from .notes import OUT_OF_STEP
 
 
 class Checks:

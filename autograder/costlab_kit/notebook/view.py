@@ -9,6 +9,7 @@ import ipywidgets
 from IPython.display import DisplayHandle, display
 from traitlets import Unicode
 
+from ..judging import looks
 from . import notes
 from .checks import Checks
 from .painter import DOTS_PER_INCH, Frame, Painter
@@ -183,7 +184,7 @@ def _as_html(frame: Frame) -> str:
         colour = "#D55E00" if note.is_warning else "#56B4E9"
         parts.append(
             f'<div style="border-left:4px solid {colour};margin:.5em 0;padding-left:.6em">'
-            f"{notes.markup(note.text)}</div>"
+            f"{looks.markup(note.text)}</div>"
         )
     if frame.notes:
         parts.append("<i>The picture updates as soon as you run the function's cell.</i>")

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from common.inputs import Array, Pair
-from common.slips import Function, about, through
+from common.slips import Function, as_part_of, with_reteach
 from costlab import Mistake, Symptom
 
 from .shared import SUM, centred, errors_of, fit, line_with, slope_of, top_sum
@@ -35,7 +35,7 @@ _MIXED_DIVISORS = (
     "The slope's {} is divided by m − 1 and its {} by m, so they don't cancel. `np.cov` and the "
     "`statistics` module divide by m − 1, but `np.var` and `np.mean` by m."
 )
-_SLOPE = about(
+_SLOPE = with_reteach(
     "The slope's formula: both sums are over centred values, and only x is squared.",
     Mistake(
         "not-centred",
@@ -179,7 +179,7 @@ _SLOPE = about(
     ),
 )
 # Wrong functions of (x, y, the right slope).
-_INTERCEPT = about(
+_INTERCEPT = with_reteach(
     "The intercept: the best line goes through the point of the two means.",
     Mistake(
         "intercept-sign",
@@ -231,8 +231,8 @@ _INTERCEPT = about(
     ),
 )
 WRONG_FITS = [
-    *through(_SLOPE, line_with),
-    *through(_INTERCEPT, lambda intercept, x, y: (w := slope_of(x, y), intercept(x, y, w))),
+    *as_part_of(_SLOPE, line_with),
+    *as_part_of(_INTERCEPT, lambda intercept, x, y: (w := slope_of(x, y), intercept(x, y, w))),
     Mistake(
         "through-origin",
         lambda x, y: (x @ y / (x @ x), 0.0),
@@ -271,7 +271,7 @@ MISTAKES = [
         lambda x, y: fit(centred(x) / x.std(), y),
         "That is the line for the standardised x. The exercise asks for it in x's own units.",
     ),
-    *through(
+    *as_part_of(
         SUM,
         lambda add_up, x, y: line_with(
             lambda x, y: add_up(centred(x) * centred(y)) / add_up(centred(x) ** 2), x, y

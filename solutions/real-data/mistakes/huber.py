@@ -6,7 +6,7 @@ import numpy as np
 
 from common import slips
 from common.inputs import Array
-from common.slips import Function, about, through, without_the_seedlings
+from common.slips import Function, as_part_of, with_reteach, without_the_seedlings
 from costlab import Mistake, Symptom
 
 from .shared import MEAN, SUM, mae
@@ -32,7 +32,7 @@ _SIGNED_BEYOND = (
     "a large miss on one side of the line lowers the cost."
 )
 # Wrong functions from (signed errors, delta) to each example's score.
-_SCORES = about(
+_SCORES = with_reteach(
     "Huber's two branches: e²/2 up to delta, delta·(e − delta/2) beyond, with e never negative.",
     *(
         Mistake(label, lambda e, d, side=side, score=score: score(side * e, d), advice)
@@ -159,13 +159,13 @@ MISTAKES = [
         _scores,
         "You return every example's score. The cost is one number: their mean.",
     ),
-    *through(_SCORES, lambda score, x, y, w, b, delta: score(w * x + b - y, delta).mean()),
-    *through(
+    *as_part_of(_SCORES, lambda score, x, y, w, b, delta: score(w * x + b - y, delta).mean()),
+    *as_part_of(
         without_the_seedlings(slips.line()),
         lambda line, x, y, w, b, delta: _score(abs(line(x, w, b) - y), delta).mean(),
     ),
-    *through(SUM, lambda add_up, *args: add_up(_scores(*args)) / len(args[0])),
-    *through(MEAN, lambda mean, *args: mean(_scores(*args).sum(), len(args[0]))),
+    *as_part_of(SUM, lambda add_up, *args: add_up(_scores(*args)) / len(args[0])),
+    *as_part_of(MEAN, lambda mean, *args: mean(_scores(*args).sum(), len(args[0]))),
     Mistake(
         "halved-twice",
         lambda *args: _scores(*args).mean() / 2,

@@ -3,13 +3,13 @@
 import numpy as np
 
 from common.inputs import Array
-from common.slips import about, through
+from common.slips import as_part_of, with_reteach
 from costlab import Mistake
 
 from .shared import centred, top_sum
 
 # Wrong functions from x to its spread.
-_SPREAD = about(
+_SPREAD = with_reteach(
     "The standard deviation: square the distances from the mean, average over m, take the root.",
     Mistake(
         "divides-by-m-minus-1",
@@ -114,7 +114,7 @@ MISTAKES = [
         lambda x: (x - x.min()) / x.std(),
         "You subtract the least value, where the mean is asked for.",
     ),
-    *through(_SPREAD, lambda spread, x: centred(x) / spread(x)),
+    *as_part_of(_SPREAD, lambda spread, x: centred(x) / spread(x)),
     Mistake(
         "missing-brackets",
         lambda x: x - x.mean() / x.std(),

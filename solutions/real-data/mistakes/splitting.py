@@ -4,7 +4,7 @@ import numpy as np
 
 from common import slips
 from common.inputs import Array
-from common.slips import Function, about, through, without_the_seedlings
+from common.slips import Function, as_part_of, with_reteach, without_the_seedlings
 from costlab import Mistake, Symptom
 
 from .fitting import WRONG_FITS, from_centres
@@ -26,7 +26,7 @@ def _held_out(x: Array, y: Array, k: int, fitter: Function = fit) -> Array:
 
 
 _ = np.s_
-_SPLIT = about(
+_SPLIT = with_reteach(
     "The split: `[:k]` is fitted and `[k:]` is scored, so each example is in exactly one part.",
     _split(
         "training-error",
@@ -128,7 +128,7 @@ _SPLIT = about(
 )
 _NO_ABS = "The held-out errors keep their signs, so those above and below the line cancel out."
 # Wrong functions of the held-out errors.
-_JUDGING = about(
+_JUDGING = with_reteach(
     "The held-out error is an MAE, though the line is fitted by least squares.",
     Mistake("missing-abs", np.mean, _NO_ABS),
     Mistake("missing-abs", lambda e: -e.mean(), _NO_ABS),
@@ -185,8 +185,8 @@ _OWN_FITS = [
 _DIVISOR = "The held-out errors' total is divided by {}. There are m − k of them."
 MISTAKES = [
     *_SPLIT,
-    *through(_JUDGING, lambda judge, *args: judge(_held_out(*args))),
-    *through(
+    *as_part_of(_JUDGING, lambda judge, *args: judge(_held_out(*args))),
+    *as_part_of(
         without_the_seedlings(slips.line(arrays=False)),
         lambda line, x, y, k: abs(line(x[k:], *fit(x[:k], y[:k])) - y[k:]).mean(),
     ),
@@ -201,7 +201,7 @@ MISTAKES = [
         lambda x, y, k: mae(x[k:], y[k:], from_centres(x[:k], y[:k], x.mean(), y.mean())),
         "The fit uses the means of all the examples. It may see only the first k.",
     ),
-    *through(_OWN_FITS, lambda wrong, x, y, k: abs(_held_out(x, y, k, wrong)).mean()),
+    *as_part_of(_OWN_FITS, lambda wrong, x, y, k: abs(_held_out(x, y, k, wrong)).mean()),
     Mistake(
         "divides-by-m",
         lambda x, y, k: abs(_held_out(x, y, k)).sum() / len(x),
