@@ -1,6 +1,6 @@
 """Time each slider, from a change of its value to the new frame in the image widget.
 
-Run `python benchmarks/sliders.py`. It exits 1 if a median is over its budget.
+Run `python benchmarks/sliders.py`. It exits 1 if a median is over the budget.
 """
 
 import statistics
@@ -16,7 +16,7 @@ from costlab_kit import Lesson
 from costlab_kit.judging import practice
 from costlab_kit.notebook.view import LiveView
 
-MOVES = 40
+MOVES, BUDGET = 40, 30  # the budget is in milliseconds
 
 
 def solved(assignment: Assignment) -> Lesson:
@@ -40,15 +40,14 @@ def milliseconds_per_move(slider: ipywidgets.ValueWidget) -> list[float]:
 
 def main() -> int:
     over_budget = False
-    print(f"{'picture':12}{'slider':18}{'median':>8}{'worst':>8}{'budget':>8}  (ms)")
+    print(f"{'picture':12}{'slider':24}{'median':>8}{'worst':>8}  (ms)")
     for lesson in map(solved, lessons().values()):
         for name, declared in practice.defined_by(lesson.practice.pictures).items():
-            budget = 150 if name == "bowl" else 60
             for slider in LiveView(lesson, declared).sliders:
                 times = milliseconds_per_move(slider)
                 median = statistics.median(times)
-                over_budget |= median > budget
-                print(f"{name:12}{slider.description:18}{median:8.0f}{max(times):8.0f}{budget:8}")
+                over_budget |= median > BUDGET
+                print(f"{name:12}{slider.description:24}{median:8.0f}{max(times):8.0f}")
     return int(over_budget)
 
 

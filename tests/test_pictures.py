@@ -160,7 +160,7 @@ def test_the_learners_plot_style_is_neither_used_nor_changed():
     with matplotlib.rc_context({"figure.facecolor": "black"}):
         frame = paint("line", 1, 1)
         assert matplotlib.rcParams["figure.facecolor"] == "black"
-    assert Image.open(io.BytesIO(frame.png)).getpixel((0, 0)) == (255, 255, 255)
+    assert Image.open(io.BytesIO(frame.png)).getpixel((0, 0)) == (255, 255, 255, 255)
 
 
 def test_the_learners_text_stays_text():

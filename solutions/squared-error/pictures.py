@@ -126,6 +126,7 @@ def bowl(figure: Figure, yours: LearnerCode) -> Update:
     axes.set(xlabel=THETA0.label, ylabel=THETA1.label, zlabel="cost J")
     axes.set(xticks=[0, 2, 4], yticks=[-1, 0, 1, 2])
     axes.locator_params("z", nbins=3)
+    axes.grid(False)
     axes.set_box_aspect(None, zoom=0.92)
     if np.isfinite(costs).any():
         floor = np.meshgrid(THETA0_VALUES, THETA1_VALUES, indexing="ij")
@@ -134,7 +135,7 @@ def bowl(figure: Figure, yours: LearnerCode) -> Update:
             "norm": LogNorm(high / 60, high * 1.5, clip=True),
             "alpha": 0.8,
         }
-        axes.plot_surface(*floor, costs, rcount=30, ccount=30, **colours)
+        axes.plot_surface(*floor, costs, rcount=20, ccount=20, **colours)
         axes.contour(*floor, costs, contour_levels(costs), colors="black", linewidths=0.6)
 
     def update(theta0: float, theta1: float, turn: int) -> Readout:

@@ -1,6 +1,5 @@
 """Turns a picture and its sliders' values into frames, fast enough to follow a drag."""
 
-import io
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,10 +12,11 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure, SubFigure
-from PIL import Image
+from numpy.typing import NDArray
 
 from ..judging import syntax, wording
 from ..judging.model import Error
+from . import png
 from .checks import Checks
 from .picture import LearnerCode, Picture, Readout
 
@@ -38,24 +38,18 @@ class Note:
 
 @dataclass(frozen=True)
 class Frame:
-    pixels: Image.Image
+    pixels: NDArray[Any]
     edges: list[int]  # of its panels, from left to right
     readout: Readout
     notes: list[Note]
 
     @property
     def png(self) -> bytes:
-        return _png(self.pixels)
+        return png.encoded(self.pixels)
 
     @property
     def panels(self) -> list[bytes]:
-        height = self.pixels.height
-        return [_png(self.pixels.crop((a, 0, b, height))) for a, b in pairwise(self.edges)]
-
-
-def _png(pixels: Image.Image) -> bytes:
-    pixels.save(png := io.BytesIO(), "png", compress_level=1)
-    return png.getvalue()
+        return [png.encoded(self.pixels[:, left:right]) for left, right in pairwise(self.edges)]
 
 
 class Painter:
@@ -97,8 +91,8 @@ class Painter:
             for artist in sorted(moving, key=Artist.get_zorder):
                 self._figure.draw_artist(artist)
                 artist.remove()
-        pixels = Image.fromarray(np.asarray(self._canvas.buffer_rgba())).convert("RGB")
-        edges = sorted({0, *(round(panel.bbox.x0) for panel in self._panels), pixels.width})
+        pixels = np.array(self._canvas.buffer_rgba())
+        edges = sorted({0, *(round(panel.bbox.x0) for panel in self._panels), pixels.shape[1]})
         return Frame(pixels, edges, readout, list(self._notes()))
 
     def _names_in_use(self) -> dict[str, object]:
@@ -115,6 +109,7 @@ class Painter:
         self._canvas = FigureCanvasAgg(self._figure)
         self._update = self._picture.prepare(self._figure, self._code)
         self._panels: Sequence[Figure | SubFigure] = self._figure.subfigs or [self._figure]
+        self._surround: object = None  # all but the axes that a slider turns
         self._backdrop: object = None
         self._viewpoint: list[float] | None = None
         self._stamp()
@@ -137,16 +132,27 @@ class Painter:
         if viewpoint == self._viewpoint:
             self._canvas.restore_region(self._backdrop)
             return
+        for artist in moving:
+            artist.set(animated=True, in_layout=False)
+        turning = self._figure.axes if viewpoint else []
+        if self._viewpoint is None:
+            self._draw_surround(turning)
+        self._canvas.restore_region(self._surround)
+        for axes in turning:
+            self._figure.draw_artist(axes)
+        self._backdrop = self._canvas.copy_from_bbox(self._figure.bbox)
+        self._viewpoint = viewpoint
+
+    def _draw_surround(self, turning: Sequence[Artist]) -> None:
+        """Only this lays the figure out, as doing so again would be slow, and would jitter."""
         for panel in self._panels:
             if not (panel.legends or self._figure.legends):
                 columns = LEGEND_COLUMNS[len(self._panels) > 1]
                 panel.legend(loc="outside lower center", ncols=columns, **LEGEND)
-        for artist in moving:
-            artist.set(animated=True, in_layout=False)
+        for axes in turning:
+            axes.set_animated(True)
         self._canvas.draw()
-        self._figure.set_layout_engine("none")  # Laying out again would be slow, and would jitter.
-        self._backdrop = self._canvas.copy_from_bbox(self._figure.bbox)
-        self._viewpoint = viewpoint
+        self._surround = self._canvas.copy_from_bbox(self._figure.bbox)
 
     def _notes(self) -> Iterator[Note]:
         # Later failures often follow from the first, so one is enough to read.
