@@ -1,22 +1,19 @@
-"""Time the learner's two checks: the notebook's on every wrong sample answer, and `costlab check`.
+"""Time the notebook's check on every wrong sample answer.
 
 Run `python benchmarks/checks.py`.
 """
 
 import statistics
-import tempfile
 import time
 from contextlib import redirect_stderr, redirect_stdout
 from io import StringIO
-from pathlib import Path
 
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from costlab.assignment.catalogue import lessons
 from costlab_kit import Lesson
-from mixed_class import ROOT, answers_in
-from timing import seconds
+from mixed_class import answers_in
 
 FILES = ("common-slips", "harder-slips", "held-out", "real-data-held-out")
 
@@ -37,7 +34,7 @@ def notebook_check(shell: InteractiveShell, answer: dict[str, str]) -> float:
     return 1000 * (time.perf_counter() - began)
 
 
-def main(scratch: Path) -> None:
+def main() -> None:
     import scipy.optimize  # noqa: F401
 
     shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
@@ -48,14 +45,7 @@ def main(scratch: Path) -> None:
             f"{name:18} lesson.check on {len(times)}: median "
             f"{statistics.median(times.values()):.0f} ms, worst {times[slowest]:.0f} ms ({slowest})"
         )
-    for name, assignment in lessons().items():
-        solved = (ROOT / "assignments" / f"{name}.py").read_text("utf-8")
-        file = scratch / f"{name}.py"
-        file.write_text("\n".join([solved, *(t.solution for t in assignment.references)]), "utf-8")
-        command = [seconds("costlab", "check", file) for _ in range(9)]
-        print(f"{name:18} costlab check: median {statistics.median(command):.2f} s")
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as temporary:
-        main(Path(temporary))
+    main()

@@ -9,8 +9,8 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from mixed_class import ASSIGNMENT, LESSON, ROOT, submissions
-from timing import measure
+from mixed_class import FIRST, ROOT, handout, submissions
+from timing import seconds
 
 
 def write_site(count: int, folder: Path) -> None:
@@ -20,10 +20,10 @@ def write_site(count: int, folder: Path) -> None:
         (folder / "export.csv").open("w", newline="") as export,
     ):
         table = csv.writer(export)
-        table.writerow(["Student", "ID", "Section", f"{ASSIGNMENT.name} (7)"])
+        table.writerow(["Student", "ID", "Section", f"{FIRST.name} (7)"])
         table.writerow(["Points Possible", "", "", "25.00"])
         for number, (student, work) in enumerate(
-            submissions(json.loads(LESSON.read_bytes()), count)
+            submissions(FIRST, json.loads(handout(FIRST).read_bytes()), count)
         ):
             user, late = 40_000 + number, "_LATE" * (number % 10 == 0)
             download.writestr(f"{student}{late}_{user}_{900_000 + number}_work.ipynb", work)
@@ -32,10 +32,8 @@ def write_site(count: int, folder: Path) -> None:
 
 def main(count: int, folder: Path) -> None:
     def timed(title: str, *arguments: str | Path) -> None:
-        took, peak = measure(
-            "costlab", "grade", ASSIGNMENT.name, *arguments, "--out", folder / "out"
-        )
-        print(f"{count:6,} {title:28}{took:7.1f} s{peak:7.0f} MB")
+        took = seconds("costlab", "grade", FIRST.name, *arguments, "--out", folder / "out")
+        print(f"{count:6,} {title:28}{took:7.1f} s")
 
     write_site(count, folder)
     timed("download and export", folder / "download.zip", "--gradebook", folder / "export.csv")

@@ -12,15 +12,16 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from mixed_class import ASSIGNMENT, LESSON, worked_through, write_class
+from mixed_class import FIRST, handout, worked_through, write_class
 from timing import seconds
 
-NAME = ASSIGNMENT.name
+NAME = FIRST.name
 SEED = 1
 
 
 def costlab_grade(scratch: Path, count: int) -> tuple[float, list[float]]:
-    folder, out = write_class(worked_through(LESSON), count, scratch / "class"), scratch / "out"
+    lesson, out = worked_through(FIRST, handout(FIRST)), scratch / "out"
+    folder = write_class(FIRST, lesson, count, scratch / "class")
     total = seconds("costlab", "grade", NAME, folder, "--out", out, "--seed", SEED)
     graded = json.loads((out / "results.json").read_text())["submissions"]
     return total / count, [one["score"] for one in graded]
@@ -31,10 +32,10 @@ def nbgrader(course: Path, count: int, stock: bool, pictures: bool = True) -> tu
     if stock:
         (course / "nbgrader_config.py").unlink()
     seconds("nbgrader", "generate_assignment", NAME, cwd=course)
-    lesson = worked_through(course / "release" / NAME / f"{NAME}.ipynb")
+    lesson = worked_through(FIRST, course / "release" / NAME / f"{NAME}.ipynb")
     if not pictures:
         lesson["cells"] = [c for c in lesson["cells"] if "lesson.show" not in "".join(c["source"])]
-    write_class(lesson, count + 1, course / "submitted", f"{{}}/{NAME}/{NAME}.ipynb")
+    write_class(FIRST, lesson, count + 1, course / "submitted", f"{{}}/{NAME}/{NAME}.ipynb")
     one = seconds("nbgrader", "autograde", NAME, "--student", "s00001", cwd=course)
     shutil.rmtree(course / "autograded")
     everyone = seconds("nbgrader", "autograde", NAME, cwd=course)
@@ -53,7 +54,9 @@ def stock_otter(out: Path, count: int) -> tuple[float, list[float]]:
     ):
         for name in set(ours.namelist()) - {"otter_config.json"}:
             stock.writestr(name, ours.read(name))
-    folder = write_class(worked_through(out / "student" / f"{NAME}.ipynb"), count, out / "class")
+    folder = write_class(
+        FIRST, worked_through(FIRST, out / "student" / f"{NAME}.ipynb"), count, out / "class"
+    )
     total, scores = 0.0, []
     for path in sorted(folder.iterdir()):
         total += seconds("otter", "run", path, "-a", "stock.zip", cwd=out)

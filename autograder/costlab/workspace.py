@@ -36,17 +36,22 @@ def has_only_scripts(folder: Path) -> bool:
 
 def lay_out(folder: Path, scripts: bool) -> dict[str, bool]:
     """Write what is missing. Returns each lesson's file name, and whether it is new."""
-    from .assignment import handout, kits
+    from .assignment import kits
 
     folder.mkdir(parents=True, exist_ok=True)
-    suffix, render = (".py", handout.as_script) if scripts else (".ipynb", handout.as_ipynb)
-    files = {
-        name + suffix: _create(folder / (name + suffix), render(handout.notebook(assignment)))
-        for name, assignment in lessons().items()
-    }
+    files = {}
+    for name, assignment in lessons().items():
+        path = folder / (name + (".py" if scripts else ".ipynb"))
+        files[path.name] = not path.exists() and _create(path, _handout(assignment, scripts))
     _create(folder / TESTS, TESTS_SOURCE.encode())
     (folder / LESSONS_KIT).write_bytes(kits.packed())
     return files
+
+
+def _handout(assignment: Assignment, scripts: bool) -> bytes:
+    from .assignment import handout  # nbformat takes a second to import
+
+    return (handout.as_script if scripts else handout.as_ipynb)(handout.notebook(assignment))
 
 
 def _create(path: Path, content: bytes) -> bool:
