@@ -17,9 +17,11 @@ from classes import (
     unzipped,
     zipped,
 )
+from costlab.assignment.catalogue import lessons
 from costlab.errors import CostlabError
+from costlab.grading import doubts, grader
 from course_sites import BRIGHTSPACE, CANVAS, DUE, MOODLE, saved
-from helpers import DATA, FIRST
+from helpers import DATA, FIRST, notebook, solved
 
 
 def test_added_work_counts_outlives_a_regrade_and_can_be_withdrawn(
@@ -263,3 +265,26 @@ def test_a_late_file_from_the_site_keeps_its_address_and_one_named_by_an_id_repl
     run(tmp_path / "s003.ipynb", add=True)
     assert uploaded(CANVAS, out) == {1: "25", 2: "10", 3: "25", 4: "10"}
     assert late in unzipped(out / "upload/feedback.zip")
+
+
+def test_late_work_for_another_assignment_does_not_make_this_one_late(run, tmp_path):
+    other = notebook(*solved(lessons()["squared-error"]))
+    files = {"s001_1001_5001_a.ipynb": RIGHT, "s001_LATE_1001_5002_b.ipynb": other}
+    assert marks(run(zipped(tmp_path / "a.zip", files), late_penalty="50")) == {"s001": 10}
+
+
+def test_work_on_which_grading_failed_can_be_added_again(run, tmp_path, monkeypatch):
+    folder = lay_out(tmp_path / "class", {"s001.ipynb": RIGHT})
+    with monkeypatch.context() as patch:
+        patch.setattr(grader, "settle_all", lambda *args: 1 / 0)
+        assert marks(run(folder)) == {"s001": None}
+    assert marks(run(folder / "s001.ipynb", add=True)) == {"s001": 10}
+
+
+def test_a_regrade_renews_the_doubts_about_added_work(listed_class, run, tmp_path, monkeypatch):
+    reads = "def predict(x, w, b):\n    import sklearn"
+    lay_out(tmp_path, {"s004.ipynb": notebook(*solved(predict=reads))})
+    run(tmp_path / "s004.ipynb", add=True)
+    monkeypatch.setitem(doubts.REASONS, "other-library", "for a new reason")
+    [note] = mark_of(run(listed_class), "s004").notes
+    assert note.endswith("for a new reason.")
