@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from authors import written
 from classes import (
     BLANK,
     RIGHT,
@@ -18,6 +19,7 @@ from classes import (
     zipped,
 )
 from costlab.assignment.catalogue import lessons
+from costlab.classroom.run import Request, grade_class
 from costlab.errors import CostlabError
 from costlab.grading import doubts, grader
 from course_sites import BRIGHTSPACE, CANVAS, DUE, MOODLE, saved
@@ -288,3 +290,17 @@ def test_a_regrade_renews_the_doubts_about_added_work(listed_class, run, tmp_pat
     monkeypatch.setitem(doubts.REASONS, "other-library", "for a new reason")
     [note] = mark_of(run(listed_class), "s004").notes
     assert note.endswith("for a new reason.")
+
+
+def test_work_is_not_added_under_another_reference_than_the_class_had(tmp_path):
+    def graded(factor, remark="", **options):
+        code = f"@exercise(examples=[(3,)])\ndef f(n):\n    return {factor} * n{remark}"
+        week = written(tmp_path / "week", code)
+        return grade_class(week, [work], tmp_path / "out", Request(**options))
+
+    work = lay_out(tmp_path / "class", {"s001.py": b"def f(n): return 2 * n"})
+    graded(2)
+    assert marks(graded(2, "  # a comment", add=True)) == {"s001": 2}
+    with pytest.raises(CostlabError, match=r"references or cases .* whole class"):
+        graded(3, add=True)
+    assert marks(graded(3)) == {"s001": 0}

@@ -4,7 +4,7 @@ import pytest
 
 from classes import BLANK, RIGHT, SLIP, lay_out, packed, said
 from costlab.submission.files import files_in
-from helpers import FIRST, solved
+from helpers import FIRST, notebook, solved
 
 SCRIPT = "\n\n".join(solved()).encode()
 WRONG_SCRIPT = "\n\n".join(solved(cost="def cost(x, y, w, b):\n    return 0")).encode()
@@ -40,6 +40,14 @@ def test_the_released_name_beats_a_copy(graded, copy):
 def test_an_untouched_file_never_beats_a_copy_with_answers(graded, copy):
     found = graded({RELEASED: BLANK, copy: RIGHT})
     assert (found.score, found.file) == (10, copy)
+
+
+def test_a_copy_in_which_the_work_went_on_beats_the_released_name(graded):
+    _, first, second, *_ = solved()
+    begun = {RELEASED: notebook(first), COPIES[0]: notebook(second)}
+    assert "unclear which file" in graded(begun).problem
+    found = graded({COPIES[1]: RIGHT})
+    assert (found.score, found.file, RELEASED in said(found)) == (10, COPIES[1], True)
 
 
 @pytest.mark.parametrize("backup", BACKUPS)

@@ -236,3 +236,15 @@ def test_the_table_shows_no_variable_that_a_private_reference_could_have_filled(
     message = results(own, code)["second"].message
     assert "seen = 0.5" in message
     assert "7.375" not in message
+
+
+def test_an_edited_copy_writes_to_none_of_the_learners_containers():
+    code = """from collections import OrderedDict
+seen = OrderedDict()
+def total_absolute_error(y_hat, y):
+    for i in range(1, len(y)):
+        seen[i] = abs(y_hat[i] - y[i])
+    return sum(seen.get(i, 0) for i in range(len(y)))"""
+    lesson = Lesson("absolute-error", run_as_cells([code]))
+    assert lesson.result("total_absolute_error").mistake == "skips-first"
+    assert 0 not in lesson.namespace["seen"]

@@ -198,9 +198,10 @@ def test_which_column_is_meant(titles, asked, chosen):
         assert book(rows, asked).column.at == 3 + chosen
 
 
-def test_the_only_column_is_not_taken_if_it_has_another_title_and_is_full_of_grades():
+def test_the_only_column_is_not_taken_if_it_has_another_title_and_any_grade():
+    rows = [["Student", "ID", "Section", "Exam (70)"], ["Points Possible", "", "", "10"]]
     with pytest.raises(CostlabError, match="unclear which column"):
-        book([row[:6] for row in CANVAS.rows])
+        book([*rows, ["s001", "1", "", "9.5"], ["s002", "2"], ["s003", "3"]])
 
 
 def test_the_column_is_remembered_by_its_id(fill):

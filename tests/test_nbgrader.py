@@ -99,6 +99,16 @@ def test_every_lesson_is_released_without_secrets_and_graded(tmp_path):
     assert released_secrets(course / "source")
 
 
+def test_a_zero_that_may_be_the_graders_doing_asks_for_a_person(course):
+    elsewhere = "def cost(x, y, w, b):\n    import pandas"
+    hand_in(course, "s001", answered(lesson(course), absolute_error=SIGNED, cost=elsewhere))
+    nbgrader(course, "autograde", NAME)
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
+        work = book.find_submission_notebook(NAME, NAME, "s001")
+        waiting = [grade.name for grade in work.grades if grade.needs_manual_grade]
+        assert (waiting, work.score) == (["check-cost"], 6)
+
+
 def test_a_submission_can_neither_read_the_source_nor_write_the_gradebook(course):
     steal = (
         f"import json\nfor cell in json.load(open({str(lesson(course, 'source'))!r}))['cells']:\n"

@@ -399,3 +399,21 @@ def test_the_parser_is_handed_each_character_only_a_few_times(start, repeated, e
     assert sum(len(call.args[0]) for call in parse.call_args_list) <= 40 * len(cell)
     for found in filter(None, (part.definition for part in program.parts)):
         assert found.node.end_lineno <= len(found.lines)
+
+
+FILLS = "table = {}\nfor n in range(10**10): table['ready'] = n > 5"
+READS = "def predict(x, w, b):\n    return w * x + b if table.get('ready') else 0"
+
+
+def test_hanging_scratch_code_takes_no_time_from_what_an_answer_needs(grade):
+    slow = "import time\nbegan = time.process_time()\ntable = {}\n" + (
+        "while not table.get('ready'): table['ready'] = time.process_time() > began + 0.3"
+    )
+    assert not_passed(grade([*["while True: pass"] * 2, slow, *solved(predict=READS)])) == []
+
+
+def test_an_answer_whose_data_was_never_filled_in_is_flagged(grade):
+    submission = grade([FILLS, *solved(predict=READS)])
+    [note] = submission.notes
+    assert note.startswith("`predict` may work") and "skipped a slow statement" in note
+    assert "skipped a slow statement" in submission.exercises[0].message

@@ -1,10 +1,13 @@
 """What makes grading quick changes no verdict. No test here is timed."""
 
+import ast
 import io
 import os
 import signal
+import sys
 from contextlib import closing
 from dataclasses import replace
+from traceback import walk_stack
 
 import numpy as np
 import pytest
@@ -12,7 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from authors import grader_for, results, written
+from authors import grader_for, written
 from classes import RIGHT, SLIP, marks, zipped
 from costlab import Case
 from costlab.assignment.catalogue import lessons
@@ -70,14 +73,22 @@ def test_a_lessons_own_cells_run_only_for_code_that_needs_them(own, kept):
     assert lines(Program([*SHOWN, own], demonstrations=SHOWN)) == (every if kept == "all" else kept)
 
 
-def test_an_answer_may_use_what_the_lessons_text_defines(tmp_path):
-    answer = "def double(n):\n    return 2 * n"
-    text = "".join(f"```python\n{cell}\n```\n" for cell in [*SHOWN, answer])
-    week = written(tmp_path / "week", f"@exercise(examples=[(3,)])\n{answer}", {"lesson.md": text})
+def test_every_cell_of_an_instructors_own_text_runs(tmp_path):
+    shown = ["def load():\n    global FACTOR\n    FACTOR = 2", "load()"]
+    text = {"lesson.md": "".join(f"```python\n{cell}\n```\n" for cell in shown)}
+    week = written(tmp_path / "week", "@exercise(examples=[(3,)])\ndef f(n): return 2 * n", text)
     with grader_for(week) as grader:
-        for own in answer, "def double(n): return twice(n) * rows[0]":
-            assert grader.grade("s001", [file(notebook(*SHOWN, own))])[0].score == 2
-        assert results(grader, "def double(n): return twice(n)")["double"].status == "failed"
+        work = notebook(*shown, "def f(n): return FACTOR * n")
+        assert grader.grade("s001", [file(work)])[0].score == 2
+
+
+@pytest.mark.parametrize("name", lessons())
+def test_a_lessons_own_cells_leave_nothing_behind_but_their_names(name):
+    for node in ast.walk(ast.parse("\n".join(lessons()[name].demonstrations))):
+        assert not isinstance(node, ast.Global)
+        for statement in node.body if isinstance(node, ast.Module) else ():
+            if isinstance(statement, ast.Expr):
+                assert ast.unparse(statement).startswith(("print(", "lesson."))
 
 
 def test_students_who_share_a_cell_share_nothing_that_it_does(grade):
@@ -114,15 +125,52 @@ def test_a_lessons_stored_exercises_are_what_its_files_give(name):
         ("try:\n        while True: look()\n    except StopIteration: raise", False),
         ("while outside < 3: look()", False),
         ("look()\n    while True: pass", False),
+        ("x, i = np.ones(3), 0\n    while i < len(x): look()", True),
+        ("x = y = [1]\n    while len(x) > 0: look(); y.pop()", False),
+        ("x = np.ones(1)\n    while x > 0: look(x)", False),
+        ("with np.errstate():\n        (lambda: spin())()", False),
+        ("spin()", True),
     ],
 )
 def test_only_a_loop_that_cannot_end_is_cut_short(body, is_caught):
-    look = "import sys\noutside = 0\ndef look():\n    raise StopIteration(judge(sys._getframe(1)))"
-    names = run_as_cells([look, f"def f():\n    {body}"])
-    names["judge"] = endless.is_caught
+    spin = "import numpy as np\noutside = 0\ndef spin():\n    while True: look()"
+    names = run_as_cells([spin, f"def f():\n    {body}"])
+
+    def look(*args):
+        raise StopIteration(endless.is_caught(one for one, _ in walk_stack(sys._getframe())))
+
+    names["look"] = look
     with pytest.raises(StopIteration) as seen:
         names["f"]()
     assert seen.value.value == is_caught
+
+
+def test_a_worker_can_tell_an_endless_loop_too(grade):
+    asks = """import sys
+def predict(x, w, b):
+    endless = sys.modules["costlab_kit.judging.endless"]
+    while True: 1 / (not endless.is_caught([sys._getframe()]))"""
+    assert "ZeroDivisionError" in grade(solved(predict=asks)).exercises[0].message
+
+
+def test_watching_waits_for_a_save_that_comes_in_steps(tmp_path, monkeypatch):
+    work = tmp_path / "work.ipynb"
+    changed, quiet = {("modified", str(work))}, set()
+
+    def batches(*args, **options):
+        yield quiet
+        work.unlink()
+        yield from (changed, quiet)
+        work.touch()
+        yield changed
+        work.write_bytes(RIGHT)
+        yield from (changed, quiet)
+
+    monkeypatch.setattr("watchfiles.watch", batches)
+    work.write_bytes(SLIP)
+    with Checker(work) as checker:
+        seen = [work.read_bytes() for _ in checker.saves()]
+    assert seen == [SLIP, RIGHT]
 
 
 def test_a_print_is_noticed_and_one_that_is_captured_still_happens():

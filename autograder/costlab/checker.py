@@ -156,8 +156,13 @@ class Checker:
             rust_timeout=100,
             yield_on_timeout=True,
         )
-        for number, changes in enumerate(batches):
-            if changes or number == 0:
+        is_due = True
+        for changes in batches:
+            is_due = is_due or bool(changes)
+            # An editor may have moved or emptied the file, and be about to write it.
+            is_midway = any(not _size(Path(name)) for _, name in changes) or not path.exists()
+            if is_due and not is_midway:
+                is_due = False
                 yield
 
     def _assignment_for(self, file: File) -> str:
@@ -211,6 +216,12 @@ def _content(file: File) -> object:
     with suppress(Unreadable):
         return file.name, file.read()
     return None
+
+
+def _size(path: Path) -> int:
+    with suppress(OSError):
+        return path.stat().st_size
+    return 0
 
 
 def _saved_at(file: File) -> float:

@@ -44,7 +44,8 @@ class Commands(click.Group):
         except KeyboardInterrupt:
             ctx.exit(128 + signal.SIGINT)
         except OSError as error:
-            reasons = (f"{error.strerror or error}: `{error.filename or ''}`",)
+            where = f": `{error.filename}`" if error.filename else "."
+            reasons = (f"{error.strerror or error}{where}",)
         except ModuleNotFoundError as error:
             if not (extra := EXTRAS.get(error.name or "")):
                 raise

@@ -109,15 +109,22 @@ class Assignment:
 
     @cached_property
     def demonstrations(self) -> set[str]:
-        """The code cells of the lesson's text that have nothing to do with an exercise."""
-        cells = CODE_CELL.findall(self.folder.text(LESSON))
-        return {cell.strip() for cell in cells if not {*re.findall(r"\w+", cell)} & {*self.names}}
+        """The code cells of its text, if they are known to do nothing but set names and print."""
+        cells = CODE_CELL.findall(self.folder.text(LESSON)) if self.published else ()
+        return set(map(str.strip, cells))
 
     @cached_property
     def essence(self) -> str:
         """A digest of what it asks, which is the same wherever and whenever it is loaded."""
         asked = [self.set_up.source, *(reference.cases.arguments for reference in self.references)]
         return hashlib.sha256(ascii(asked).encode()).hexdigest()
+
+    @cached_property
+    def standard(self) -> str:
+        """A digest that changes with the references, or with an author's cases."""
+        answers = [ast.unparse(syntax.parse(one.solution)) for one in self.references]
+        asked = self.set_up.source if self.published else self.essence
+        return hashlib.sha256(ascii([answers, asked]).encode()).hexdigest()[:16]
 
     def check(self) -> None:
         """Raise for whatever is wrong with the exercises, so that no command starts on them."""

@@ -117,18 +117,22 @@ class Run:
             submissions=submissions,
             added=list(map(added.judged_again, earlier.added, again)),
             notes=notes,
+            standard=self.assignment.standard,
             confined=not self.request.unconfined,
         )
 
     def add(self) -> None:
         earlier, whose = self.record, self.request.student
+        standard = self.assignment.standard
+        if earlier.standard not in ("", standard):
+            raise self._changed("references or cases")
         students, self.news = self._one_student() if whose else self._students(self.request.layout)
         adding = added.Adding(earlier, self.export, whose)
         for student, work in zip(students, self._judge(students), strict=True):
             adding.take(student, work)
         self.copies, self.news = adding.copies, [*self.news, *adding.news]
         confined = False if self.request.unconfined else earlier.confined
-        self.record = changed(earlier, added=adding.added, confined=confined)
+        self.record = changed(earlier, added=adding.added, confined=confined, standard=standard)
 
     def marks(self, record: Record) -> Marks:
         maxima = {one.name: float(one.points) for one in self.assignment.references}
@@ -189,7 +193,10 @@ class Run:
         outline = [(one.name, one.points) for one in self.assignment.references]
         for work in (*earlier.submissions, *(one.work for one in earlier.added)):
             if work.exercises and [(r.name, r.max_points) for r in work.exercises] != outline:
-                raise CostlabError(
-                    f"The exercises or points of `{self.assignment.name}` have changed since "
-                    f"`{self.out}` was written, so grade the whole class again."
-                )
+                raise self._changed("exercises or points")
+
+    def _changed(self, what: str) -> CostlabError:
+        return CostlabError(
+            f"The {what} of `{self.assignment.name}` have changed since `{self.out}` was written, "
+            "so grade the whole class again."
+        )

@@ -19,6 +19,7 @@ REASONS = {
     "older-numpy": "it needs an older NumPy than the grader's",
     "newer-python": f"it needs a newer Python than the grader's {dotted(OUR_PYTHON)}",
 }
+STARVED = "grading skipped a slow statement outside any function, which works on data that it reads"
 MAY_WORK = "may work on the student's machine, but fails here"
 OUR_LIMITS = ("not-permitted", "needs-skipped-line", "older-numpy", "newer-python")
 PERHAPS_NOTHING = (
@@ -31,19 +32,21 @@ BRINGS_NAMES = re.compile(
 VERSION_ERRORS = ("SyntaxError", "ImportError", "ModuleNotFoundError", "AttributeError")
 
 
-def with_our_part(result: Result, attempt: Attempt, work: Work) -> tuple[Result, str]:
+def with_our_part(
+    result: Result, attempt: Attempt, work: Work, is_starved: bool
+) -> tuple[Result, str]:
     """A failed result with our part in it stated, and the note for the instructor, if any."""
     reason = None
     for case, got in attempt.misses(attempt.practice)[:1]:
         if got.error and (cause := obstacle(got.error)):
             account = replace(wording.account(attempt.exercise, case, got), cause=cause.advice)
             result = layout.told(replace(result, mistake=cause.label, behaviour=""), account)
-        elif got.error and result.account and (reason := _suspicion(got.error, work)):
+        elif result.account and (reason := STARVED if is_starved else _suspicion(got.error, work)):
             advice = f"{result.account.cause} If it works in your notebook, note that {reason}."
             result = layout.told(result, replace(result.account, cause=advice))
     if result.mistake in OUR_LIMITS:
         result = replace(result, reteach=PERHAPS_NOTHING)
-    reason = reason or REASONS.get(result.mistake or "")
+    reason = reason or REASONS.get(result.mistake or "") or STARVED * is_starved
     note = f"`{result.name}` {MAY_WORK}: {reason}."
     return result, note if reason else ""
 
@@ -67,7 +70,9 @@ def own_failure(attempt: Attempt) -> str:
     return f"{layout.message(wording.account(attempt.exercise, case, got))} {reason}".strip()
 
 
-def _suspicion(error: Error, work: Work) -> str | None:
+def _suspicion(error: Error | None, work: Work) -> str | None:
+    if not error:
+        return None
     if error.kind == "SyntaxError" and not (error.line.isascii() or "utf" in work.encoding):
         return f"the file is not saved as UTF-8, and was read as {work.encoding}"
     if error.kind in VERSION_ERRORS and work.python > OUR_PYTHON:

@@ -152,7 +152,11 @@ class Grader:
         self.hidden.make(chosen.program.attempts())  # while the sandbox may still be starting
         with self.running(chosen.program) as subject:
             verdicts = enumerate(settle_all(self._exercises, subject, self.hidden))
-            explained = [self._explained(one, names[:count], chosen) for count, one in verdicts]
+            starved = subject.host.loaded(subject).starved
+            explained = [
+                self._explained(one, names[:count], chosen, names[count] in starved)
+                for count, one in verdicts
+            ]
         results, notes = (
             [result for result, _ in explained],
             [*notes, *(n for _, n in explained if n)],
@@ -166,7 +170,7 @@ class Grader:
         return results, notes
 
     def _explained(
-        self, verdict: Verdict, earlier: list[str], chosen: Candidate
+        self, verdict: Verdict, earlier: list[str], chosen: Candidate, is_starved: bool
     ) -> tuple[Result, str]:
         """The result, with a note for the instructor if the zero may not be the student's doing."""
         private = not (self._reveal or self.assignment.published)
@@ -175,7 +179,7 @@ class Grader:
             if result.status == "failed":
                 is_guarded = private and verdict.says_more_when_mended
                 attempt = verdict.as_submitted if is_guarded else verdict.attempt
-                return doubts.with_our_part(result, attempt, chosen.work)
+                return doubts.with_our_part(result, attempt, chosen.work, is_starved)
             if result.status == "not_attempted" and (
                 found := chosen.whereabouts(result.name, self.assignment)
             ):

@@ -43,9 +43,9 @@ def _candidates(export: Export, asked: str | None, assignment: str) -> list[Colu
         return exact or like or [Column(len(header), asked or assignment, None)]
     if asked:
         return exact or [one for one in columns if one.key == asked] or like
-    # The only column will do, unless its grades suggest that it is an earlier assignment's.
+    # The only column will do, unless it has grades, which may be an earlier assignment's.
     grades = [entry.row.cell(one.at) for one in columns[:1] for entry in export.entries]
-    is_graded = 2 * sum(tables.number(grade) is not None for grade in grades) > len(grades)
+    is_graded = any(tables.number(grade) is not None for grade in grades)
     return like or (list(columns) if len(columns) == 1 and not is_graded else [])
 
 

@@ -94,6 +94,7 @@ class Record(msgspec.Struct, frozen=True):
     added: list[Added] = []
     rules: Rules = Rules()
     format: int = RECORD_FORMAT
+    standard: str = ""  # the assignment's, when the class was judged; 0.1.0 didn't record it
 
 
 def _percentage(text: str) -> float:

@@ -15,6 +15,7 @@ from nbgrader.utils import temp_attrs
 
 from ..assignment import kits
 from ..errors import CostlabError
+from ..grading.doubts import MAY_WORK
 from ..grading.grader import Grader
 from ..grading.results import Submission
 from ..sandbox.processes import affordable_jobs
@@ -156,7 +157,7 @@ class ConfinedAutograde(Autograde):
         notebook.metadata.costlab = {"confinement": protection}
         self._init_preprocessors()
         self.write_single_notebook(*self.exporter.from_notebook_node(notebook, resources))
-        if submission.problem or self._released.instructors_tests:
+        if submission.problem or submission.notes or self._released.instructors_tests:
             self._ask_for_a_person(submission)
 
     def _grade(self, submitted: Submitted) -> tuple[Submission, Work | None]:
@@ -179,14 +180,19 @@ class ConfinedAutograde(Autograde):
         self.exporter._preprocessors = [step for step in steps if not isinstance(step, LEFT_OUT)]
 
     def _ask_for_a_person(self, submission: Submission) -> None:
-        """nbgrader has saved a zero for each cell that was not run."""
+        """nbgrader has saved a zero for each cell that was not run, or that may deserve more."""
         released, assignment = self._released, self.coursedir.assignment_id
-        judged = set() if submission.problem else set(released.exercises)
+        not_run = [*released.instructors_tests, *(released.exercises if submission.problem else ())]
+        doubted = [
+            cell
+            for cell, exercise in released.exercises.items()
+            if any(note.startswith(f"`{exercise}` {MAY_WORK}") for note in submission.notes)
+        ]
         with self._gradebook() as book:
-            for name in [*released.instructors_tests, *released.exercises.keys() - judged]:
-                grade = book.find_grade(name, released.name, assignment, submission.student)
+            for cell in *not_run, *doubted:
+                grade = book.find_grade(cell, released.name, assignment, submission.student)
                 grade.needs_manual_grade = True
-                if name not in judged:
+                if cell in not_run:
                     grade.auto_score = None
             book.db.commit()
 

@@ -6,12 +6,13 @@ import inspect
 import linecache
 import marshal
 import time
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from types import CodeType
 from typing import Any, NamedTuple
 
+from costlab_kit.judging import syntax
 from costlab_kit.judging.calling import describe, quietly, short
 from costlab_kit.judging.libraries import Unavailable
 from costlab_kit.judging.model import Error
@@ -44,6 +45,7 @@ class Load(NamedTuple):
 class Loaded(NamedTuple):
     origins: dict[str, int]  # the statement behind each function; an exercise's is its last attempt
     diverges_at: int | None  # the first statement that `halting` would change
+    starved: Sequence[str] = ()  # the exercises that read data on which a skipped statement works
 
 
 class Namespace:
@@ -67,6 +69,7 @@ class Namespace:
         self._halted = {statement.cell for statement in load.statements if statement.error}
         self._number = 0  # of the statement that is running
         self._divergences: list[int] = []
+        self._starved: set[str] = set()
         self._began = time.process_time()
         for filename, lines in load.sources.items():
             linecache.cache[filename] = (0, None, lines, filename)
@@ -97,15 +100,18 @@ class Namespace:
                         raise
             finally:
                 Foreign.at_top_level = False
-        return Loaded(self._origins, min(self._divergences, default=None))
+        return Loaded(self._origins, min(self._divergences, default=None), sorted(self._starved))
 
     def _step(self, number: int, statement: Statement) -> None:
         names, error = self.names, statement.error
         code = marshal.loads(statement.code) if statement.code else None
         mentioned = code.co_names if code else ()
         before = {name: names[name] for name in mentioned if name in names}
-        if code:
-            error = _skipped(code) if number in self.load.skipped else self._run(code, statement)
+        if code and number in self.load.skipped:
+            error = _skipped(code)
+            self._starved.update(self._fed_by(code))
+        elif code:
+            error = self._run(code, statement)
         if error:
             self._note_failure(statement, code, stand_ins.cause(error, map(names.get, mentioned)))
         for name, value in before.items():  # as if the other library's import had failed
@@ -116,8 +122,9 @@ class Namespace:
     def _run(self, code: CodeType, statement: Statement) -> Error | None:
         # Once scratch code has had its share of time, only quick statements get through.
         slow = len(self.load.skipped) > 1 or time.process_time() - self._began >= SCRATCH_SHARE
+        seconds = IMPATIENT if slow and not self._fed_by(code) else PATIENT
         try:
-            watchdog.run(IMPATIENT if slow else PATIENT, exec, code, self.names)
+            watchdog.run(seconds, exec, code, self.names)
         except (TooSlow, MemoryError):
             raise
         except BaseException as failure:
@@ -127,6 +134,22 @@ class Namespace:
                 return self._run(lenient, statement._replace(lenient_code=b""))
             return error
         return None
+
+    def _fed_by(self, code: CodeType) -> list[str]:
+        """The exercises that mention data which a statement sets, or may change."""
+        values = ((name, self.names.get(name)) for name in syntax.mentioned(code))
+        data = {name for name, one in values if isinstance(one, Container)}
+        data.update(_names_in(code, "STORE_NAME"))
+        return [name for name, used in self._used_by_answers.items() if data.intersection(used)]
+
+    @cached_property
+    def _used_by_answers(self) -> dict[str, list[str]]:
+        codes = {one.defines: one.code for one in self.load.statements if one.defines and one.code}
+
+        def used_by(name: str) -> list[str]:
+            return syntax.mentioned(marshal.loads(codes[name])) if name in codes else []
+
+        return {name: syntax.reachable([name], used_by) for name in self.load.exercises}
 
     def _note_failure(self, statement: Statement, code: CodeType | None, error: Error) -> None:
         """An answer that needs what a broken `def`, or the grader, left unset is told of this."""

@@ -88,9 +88,21 @@ def _preferred(candidates: Sequence[Candidate], assignment: Assignment) -> list[
     visible = [one for one in candidates if not one.file.hidden]
     standing = min((_standing(one.file) for one in visible), default=None)
     best = [one for one in visible if _standing(one.file) == standing]
-    if any(one.file.own_name.stem == assignment.name for one in best):
-        return [one for one in best if not names.is_copy(one.file.own_name.name, assignment.name)]
-    return best
+    if all(one.file.own_name.stem != assignment.name for one in best):
+        return best
+
+    def attempted(found: Candidate) -> set[str]:
+        return found.program.attempts().keys() & assignment.names
+
+    # The released name beats its copies, unless the work went on in one of them.
+    copies = [one for one in best if names.is_copy(one.file.own_name.name, assignment.name)]
+
+    def beats(one: Candidate, other: Candidate) -> bool:
+        if one in copies:
+            return attempted(one) > attempted(other)
+        return other in copies and attempted(one) >= attempted(other)
+
+    return [other for other in best if not any(beats(one, other) for one in best)]
 
 
 def _may_only_quote(

@@ -79,7 +79,7 @@ def _without_diagnosis(verdict: Verdict) -> str:
     if not (attempt.mended or attempt.share) and (blamed := _relied_on(verdict)):
         return (
             f"`{name}` relies on `{blamed[0]}`, so it can't be checked until that "
-            "passes. Mend that first. In grading, one slip costs points only once."
+            "passes. Mend that first. In grading, that slip costs points only once."
         )
     return ""
 

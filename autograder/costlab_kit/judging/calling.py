@@ -9,8 +9,10 @@ import re
 import sys
 import threading
 import warnings
+from collections import deque
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from copy import copy as shallow_copy
 from functools import partial
 from itertools import islice, zip_longest
 from typing import Any, NoReturn
@@ -27,7 +29,7 @@ SECONDS_PER_CALL = 1.0
 SECONDS_PER_DOUBTFUL_CALL = 0.1
 # A call on more values or steps than this gets more time, and room to recurse through them.
 LONG_CALL, LONG_CALL_FACTOR, FRAMES_PER_VALUE = 100, 5, 3
-DATA = (ndarray, list, dict, set)
+DATA = (ndarray, list, dict, set, deque)
 SAFE_TO_SHOW = frozenset({ndarray, float64, float, int, str})
 
 # A kernel may answer a slider in one thread while it runs a check in another.
@@ -52,7 +54,7 @@ def quietly(namespace: dict[str, Any], libraries: Collection[str] = ()) -> Itera
     """Run learner's code with no output, warnings, prompts or foreign libraries."""
     sink: Any = Sink()
     real = builtins.input, builtins.print
-    builtins.input, builtins.print = _no_input, partial(_print, builtins.print, sink)
+    builtins.input, builtins.print = _no_input, _quick_print(builtins.print, sink)
     try:
         with redirect_stdout(sink), redirect_stderr(sink), warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -62,12 +64,16 @@ def quietly(namespace: dict[str, Any], libraries: Collection[str] = ()) -> Itera
         builtins.input, builtins.print = real
 
 
-def _print(real: Any, sink: Sink, /, *shown: object, **options: Any) -> None:
+def _quick_print(real: Any, sink: Sink) -> Any:
     """Putting an array into words takes longer than most answers do, and nobody would see them."""
-    if options or sys.stdout is not sink or not SAFE_TO_SHOW.issuperset(map(type, shown)):
-        real(*shown, **options)
-    else:
-        sink.used = True
+
+    def print(*shown: object, **options: Any) -> None:
+        if options or sys.stdout is not sink or not SAFE_TO_SHOW.issuperset(map(type, shown)):
+            real(*shown, **options)
+        else:
+            sink.used = True
+
+    return print
 
 
 def _no_input(prompt: object = "") -> NoReturn:
@@ -130,7 +136,7 @@ class _Patches(ExitStack):
             return {}
         names, code = self._namespace, marshal.loads(patch)
         mentioned = {name: names[name] for name in syntax.mentioned(code) if name in names}
-        defined = {name: _spare(one) for name, one in mentioned.items() if type(one) in DATA}
+        defined = {name: _spare(one) for name, one in mentioned.items() if isinstance(one, DATA)}
         exec(code, names, defined)
         self.callback(names.update, {key: names.get(key) for key in defined})
         names.update(defined)
@@ -140,7 +146,8 @@ class _Patches(ExitStack):
 def _spare(data: Any) -> Any:
     if type(data) is ndarray and data.size > values.MOST_VALUES:
         return broadcast_to(data, data.shape)  # which is read-only, and takes no time
-    return values.fresh(data)
+    spare = values.fresh(data)
+    return shallow_copy(data) if spare is data else spare  # such as an OrderedDict
 
 
 def length(args: Args) -> int:

@@ -2,9 +2,13 @@
 
 import ast
 import linecache
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
+from numbers import Number
 from types import FrameType
+
+from numpy import ndarray
 
 from .syntax import callee, names, parse, walk
 
@@ -37,36 +41,42 @@ def stuck_on(loop: ast.AST) -> list[str]:
     return tested if is_simple else []
 
 
-def is_caught(frame: FrameType) -> bool:
-    """Whether a frame of the learner's is in such a loop."""
-    if frame.f_globals.get("__name__") != "__main__":
+def is_caught(frames: Iterable[FrameType]) -> bool:
+    """Whether a call, which has these frames, is in such a loop."""
+    own = [frame for frame in frames if frame.f_globals.get("__name__") == "__main__"]
+    # Under a `try` or a `with`, an exception may be the way that a loop is meant to end.
+    if any(frame.f_code.co_exceptiontable for frame in own):
         return False
-    code = frame.f_code
-    own = {*code.co_varnames} - {*code.co_cellvars}  # another function may change any other name
-    return any(
-        frame.f_lineno in lines and own.issuperset(tested)
-        for lines, tested in _loops_in("".join(linecache.getlines(code.co_filename)))
-    )
+    return any(_is_endless(loop, frame) for frame in own for loop in _loops_round(frame))
+
+
+def _loops_round(frame: FrameType) -> list[ast.While]:
+    lines = (line.removesuffix("\n") for line in linecache.getlines(frame.f_code.co_filename))
+    loops = _loops_in("\n".join(lines))
+    return [one for one in loops if one.lineno <= frame.f_lineno <= (one.body[-1].end_lineno or 0)]
 
 
 @lru_cache(20)
-def _loops_in(source: str) -> list[tuple[range, list[str]]]:
-    """The lines of each, and the names in its test."""
+def _loops_in(source: str) -> list[ast.While]:
     with suppress(SyntaxError, ValueError, RecursionError):
-        return [
-            (range(loop.lineno, (loop.body[-1].end_lineno or 0) + 1), tested)
-            for loop in _unguarded_loops(parse(source))
-            if (tested := stuck_on(loop)) or _has_no_exit(loop)
-        ]
+        return [node for node in ast.walk(parse(source)) if isinstance(node, ast.While)]
     return []
 
 
-def _unguarded_loops(node: ast.AST) -> list[ast.While]:
-    """Inside a `try` or a `with`, an exception may be the way that a loop is meant to end."""
-    if isinstance(node, ast.Try | ast.With):
-        return []
-    inner = [loop for child in ast.iter_child_nodes(node) for loop in _unguarded_loops(child)]
-    return [node, *inner] if isinstance(node, ast.While) else inner
+def _is_endless(loop: ast.While, frame: FrameType) -> bool:
+    """Only a local number, or an array's length, is safe from what the loop's body calls."""
+    if not stuck_on(loop):
+        return _has_no_exit(loop)
+    local = {*frame.f_code.co_varnames} - {*frame.f_code.co_cellvars}
+    measured = [
+        call.args[0] for call in walk(loop.test) if isinstance(call, ast.Call) and call.args
+    ]
+    return all(
+        name.id in local
+        and isinstance(frame.f_locals.get(name.id), ndarray if name in measured else Number)
+        for name in names(loop.test)
+        if name.id != "len"
+    )
 
 
 def _has_no_exit(loop: ast.While) -> bool:

@@ -69,7 +69,7 @@ class _Call:
         if self._is_idle or left <= 0:
             return True
         is_slow = left <= self.seconds * (1 - FOR_AN_ENDLESS_LOOP)
-        return is_slow and any(map(is_caught, self.inner_frames()))
+        return is_slow and is_caught(self.inner_frames())
 
     def inner_frames(self) -> list[FrameType]:
         """Empty once it has ended."""
