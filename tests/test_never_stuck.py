@@ -1,11 +1,14 @@
 """Whatever state a notebook is in, a check ends and says what to do."""
 
+import gc
 import signal
 import sys
 import threading
 import time
+import weakref
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from costlab.nbgrader import source
@@ -150,3 +153,16 @@ def test_a_picture_says_that_a_cell_has_a_syntax_error(before):
     [note] = painter.paint([1, 1]).notes
     assert note.text.startswith("Python couldn't run the cell with `predict`.")
     assert "line 2" in note.text
+
+
+def test_looking_at_a_call_keeps_nothing_of_it_alive():
+    def looked_at():
+        scratch = np.ones(3)
+        watchdog.watchdog._call.inner_frames()
+        return weakref.ref(scratch)
+
+    gc.disable()
+    try:
+        assert watchdog.watchdog.run(9, looked_at)() is None
+    finally:
+        gc.enable()

@@ -153,7 +153,8 @@ def test_a_frame_leaves_no_trace_on_the_next():
     painter = Painter(*solved("gaps"))
     first = painter.paint([1.2, 0.6])
     painter.paint([-1, 4])
-    assert painter.paint([1.2, 0.6]) == first
+    again = painter.paint([1.2, 0.6])
+    assert (again.png, again.readout, again.notes) == (first.png, first.readout, first.notes)
 
 
 def test_the_learners_plot_style_is_neither_used_nor_changed():

@@ -66,12 +66,12 @@ def signed(submission: Submission, student: Student, assignment: Assignment) -> 
     )
     holding = (one for one in student.uploads if one.file.holds(own.file))
     upload = next(holding, student.uploads[0] if student.uploads else None)
-    return from_site(own, upload) if upload else own
+    return from_site(replace(own, late=upload.late), upload) if upload else own
 
 
 def from_site(submission: Submission, upload: Upload) -> Submission:
-    sent = replace(submission, late=upload.late, handed_in=upload.time, attempt=upload.attempt)
-    return replace(sent, site=upload.person.site, reply_to=upload.reply_to)
+    site, time, order = upload.person.site, upload.time, upload.attempt
+    return replace(submission, site=site, handed_in=time, attempt=order, reply_to=upload.reply_to)
 
 
 def _collected(student: Student, assignment: Assignment) -> datetime | None:

@@ -10,7 +10,6 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import takewhile
 from types import FrameType
 from typing import Any
 
@@ -72,9 +71,14 @@ class _Call:
         return is_slow and is_caught(self.inner_frames())
 
     def inner_frames(self) -> list[FrameType]:
-        """Empty once it has ended."""
-        stack = [frame for frame, _ in traceback.walk_stack(sys._current_frames()[self.thread])]
-        return [*takewhile(lambda one: one is not self.frame, stack)] if self.frame in stack else []
+        """Empty once it has ended. With our own among them, a cycle would keep its arrays alive."""
+        inner: list[FrameType] = []
+        for frame, _ in traceback.walk_stack(sys._current_frames()[self.thread]):
+            if frame is self.frame:
+                return inner
+            if frame.f_globals is not globals():
+                inner.append(frame)
+        return []
 
 
 class Watchdog:
@@ -158,7 +162,7 @@ class Watchdog:
 
 def _must_end(call: _Call) -> bool:
     frames = call.inner_frames() if call.is_late() else []
-    if not frames or frames[-1].f_globals is globals():  # it is about to start, or has ended
+    if not frames:  # it is about to start, or has ended
         return False
     call.start_clocks()
     # Importing SciPy can take a second, through no fault of the learner's.

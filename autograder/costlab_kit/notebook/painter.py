@@ -36,7 +36,7 @@ class Note:
     is_warning: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Frame:
     pixels: NDArray[Any]
     edges: list[int]  # of its panels, from left to right
