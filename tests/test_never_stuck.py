@@ -61,8 +61,8 @@ def test_a_call_that_never_ends_is_stopped_and_leaves_nothing_behind(
         pytest.skip("it needs Unix")
     monkeypatch.setattr(calling, "watchdog", own := watchdog.Watchdog())
     monkeypatch.setattr(watchdog, "watchdog", own)
-    handler, tracer, sleep = signal.getsignal(signal.SIGVTALRM), sys.gettrace(), time.sleep
     lesson = lesson_after(IMPORTS, f"def predict(x, w, b):\n    {(ENDLESS | UNBROKEN)[kind]}")
+    handler, tracer, sleep = signal.getsignal(signal.SIGVTALRM), sys.gettrace(), time.sleep
     if by_signal:
         own.start()
     else:  # as on Windows

@@ -52,7 +52,7 @@ def is_caught(frames: Iterable[FrameType]) -> bool:
 
 def _loops_round(frame: FrameType) -> list[ast.While]:
     lines = (line.removesuffix("\n") for line in linecache.getlines(frame.f_code.co_filename))
-    loops = _loops_in("\n".join(lines))
+    loops = _loops_in(source) if "while" in (source := "\n".join(lines)) else []
     return [one for one in loops if one.lineno <= frame.f_lineno <= (one.body[-1].end_lineno or 0)]
 
 

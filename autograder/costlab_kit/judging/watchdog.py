@@ -53,6 +53,7 @@ class _Call:
     frame: FrameType
     thread: int
     interruptions: int = 0
+    may_look: bool = True  # for an endless loop
 
     def start_clocks(self) -> None:
         self._used, self._noted_at, self._is_idle = time.process_time(), time.monotonic(), False
@@ -67,8 +68,14 @@ class _Call:
         left = self._deadline - time.process_time()
         if self._is_idle or left <= 0:
             return True
-        is_slow = left <= self.seconds * (1 - FOR_AN_ENDLESS_LOOP)
-        return is_slow and is_caught(self.inner_frames())
+        # A tracer would count the looking among the call's steps.
+        if not self.may_look or sys.gettrace() or left > self.seconds * (1 - FOR_AN_ENDLESS_LOOP):
+            return False
+        self.may_look = False  # another signal may come meanwhile
+        try:
+            return is_caught(self.inner_frames())
+        finally:
+            self.may_look = True
 
     def inner_frames(self) -> list[FrameType]:
         """Empty once it has ended. With our own among them, a cycle would keep its arrays alive."""
