@@ -20,7 +20,8 @@ from costlab.grading.grader import Grader
 from costlab.sandbox.remote import Remote
 from costlab.submission.files import File
 from costlab.submission.program import Program
-from costlab_kit.judging import calling, values
+from costlab_kit.judging import values
+from costlab_kit.judging.quiet import quietly
 from mixed_class import answer_cells, handout, submissions
 
 STUDENTS = 200
@@ -39,7 +40,7 @@ def since(before: tuple[float, float]) -> list[float]:
 def bare_calls(assignment: Assignment, notebook: Any, grader: Grader) -> float:
     """Seconds in a right submission's functions on their cases, with nothing round the calls."""
     names: dict[str, Any] = {"__name__": "__main__"}
-    with calling.quietly(names):
+    with quietly(names):
         exec(assignment.set_up.source, names)
         for _, cell in answer_cells(assignment, notebook):
             exec(cell["source"], names)

@@ -26,6 +26,7 @@ from costlab.sandbox.forks import shared_out
 from costlab.sandbox.launch import CAN_FORK
 from costlab.sandbox.processes import SandboxFault
 from costlab.submission.program import Program
+from costlab.watching import saves
 from costlab_kit.judging import calling, endless
 from costlab_kit.judging.comparing import difference
 from costlab_kit.notebook import png
@@ -168,9 +169,7 @@ def test_watching_waits_for_a_save_that_comes_in_steps(tmp_path, monkeypatch):
 
     monkeypatch.setattr("watchfiles.watch", batches)
     work.write_bytes(SLIP)
-    with Checker(work) as checker:
-        seen = [work.read_bytes() for _ in checker.saves()]
-    assert seen == [SLIP, RIGHT]
+    assert [work.read_bytes() for _ in saves(work)] == [SLIP, RIGHT]
 
 
 def test_a_print_is_noticed_and_one_that_is_captured_still_happens():

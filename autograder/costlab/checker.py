@@ -1,41 +1,35 @@
 """Check one's own work: a file, a folder of lessons, or one lesson or exercise in it."""
 
 import os
-import zipfile
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Self
 
-from costlab_kit.judging import wording
 from costlab_kit.judging.model import Result
 
-from .assignment.catalogue import LESSONS_KIT, is_lesson, lessons
+from .assignment.catalogue import lessons
 from .assignment.model import Assignment
 from .errors import CostlabError
 from .grading import results
 from .grading.grader import Grader
-from .sandbox.processes import Sandbox, affordable_jobs
-from .submission.candidate import Candidate
+from .own_files import (
+    TESTS,
+    Assignments,
+    assignment_of,
+    default_folder,
+    files_by_assignment,
+    why_absent,
+)
+from .sandbox.launch import affordable_jobs
+from .sandbox.processes import Sandbox
 from .submission.choosing import attempts_in
-from .submission.files import ZIP_ERRORS, File, file_at, is_clutter
+from .submission.files import File, file_at
 from .submission.reader import Unreadable
 
-DEFAULT_FOLDER = Path("my-lessons")
-SUFFIXES = (".ipynb", ".py")
-TESTS = "test_exercises.py"
-QUIET = 10  # milliseconds without a change, after which a save is taken to be whole
 NO_FILE = "Its file is missing. `costlab start` lays out a fresh one."
-
-Assignments = Mapping[str, Assignment]
-
-
-def default_folder(assignment: Assignment | None = None) -> Path:
-    """Here if the lessons are here, or else `my-lessons`."""
-    return Path() if assignment or files_by_assignment(Path(), lessons()) else DEFAULT_FOLDER
 
 
 @dataclass(frozen=True)
@@ -79,7 +73,13 @@ def in_hand(checked: Sequence[Checked]) -> Checked | None:
 class Checker:
     """Checks one's own file or folder, as often as asked. The path may be an exercise or lesson."""
 
-    def __init__(self, path: Path, seed: int = 0, assignment: Assignment | None = None) -> None:
+    def __init__(
+        self,
+        path: Path,
+        seed: int = 0,
+        assignment: Assignment | None = None,
+        is_watching: bool = False,
+    ) -> None:
         self._assignments: Assignments = {assignment.name: assignment} if assignment else lessons()
         self._is_chosen = assignment is not None
         self.path, self._seed, self._asked, self._owner = path, seed, "", ""
@@ -90,10 +90,10 @@ class Checker:
                 self._asked, self._owner = str(path), owners[str(path)]
                 self.path = default_folder(assignment)
             if not self.path.exists():
-                raise CostlabError(_why_absent(self.path, owners))
+                raise CostlabError(why_absent(self.path, owners))
         self._graders: dict[str, Grader] = {}
         self._sandbox: Sandbox | None = None
-        self._jobs, self._is_watching = 0, False
+        self._jobs, self._is_watching = 0, is_watching
         self._last: dict[str, tuple[list[object], results.Submission]] = {}
 
     def __enter__(self) -> Self:
@@ -135,40 +135,10 @@ class Checker:
         present = [lesson.assignment.name for lesson in checked]
         return [name for name in lessons() if is_workspace and name not in present]
 
-    def saves(self) -> Iterator[None]:
-        """Yields at once, and then each time that a lesson is saved."""
-        import watchfiles
-
-        path, self._is_watching = self.path.resolve(), True
-        folder = path if path.is_dir() else path.parent
-
-        def is_work(change: object, name: str) -> bool:
-            saved = Path(name)
-            code = saved.suffix in SUFFIXES and not is_clutter(saved.name)
-            return code if path == folder else saved == path
-
-        # The first time-out comes once watching has begun, so no save can slip in before it.
-        batches = watchfiles.watch(
-            folder,
-            watch_filter=is_work,
-            recursive=False,
-            step=QUIET,
-            rust_timeout=100,
-            yield_on_timeout=True,
-        )
-        is_due = True
-        for changes in batches:
-            is_due = is_due or bool(changes)
-            # An editor may have moved or emptied the file, and be about to write it.
-            is_midway = any(not _size(Path(name)) for _, name in changes) or not path.exists()
-            if is_due and not is_midway:
-                is_due = False
-                yield
-
     def _assignment_for(self, file: File) -> str:
         if self._is_chosen:
             return next(iter(self._assignments))
-        name = _assignment_of(file, self._assignments) or next(iter(self._assignments))
+        name = assignment_of(file, self._assignments) or next(iter(self._assignments))
         if name not in self._assignments:
             raise CostlabError(
                 f"`{file.name}` is for `{name}`, which is not one of costlab's lessons. Its own "
@@ -195,10 +165,8 @@ class Checker:
             )
         content, last = list(map(_content, files)), self._last.get(name)
         if not last or last[0] != content or last[1].problem:
-            self._last[name] = (
-                content,
-                self._graders[name].grade(self.path.resolve().stem, files)[0],
-            )
+            submission, _ = self._graders[name].grade(self.path.resolve().stem, files)
+            self._last[name] = content, submission
         return self._last[name][1]
 
     def _check(self, name: str, files: list[File]) -> Checked:
@@ -218,53 +186,7 @@ def _content(file: File) -> object:
     return None
 
 
-def _size(path: Path) -> int:
-    with suppress(OSError):
-        return path.stat().st_size
-    return 0
-
-
 def _saved_at(file: File) -> float:
     with suppress(OSError):  # an editor may be replacing it
         return os.path.getmtime(file.path or "")
     return 0
-
-
-def _why_absent(path: Path, names: Collection[str]) -> str:
-    if path == DEFAULT_FOLDER:
-        return "There are no lessons here. `costlab start` lays them out."
-    if not path.suffix and get_close_matches(str(path), names, cutoff=0.7):
-        return wording.unknown("file or exercise", str(path), names)
-    if siblings := {one.name for end in SUFFIXES for one in path.parent.glob(f"*{end}")} - {TESTS}:
-        return wording.unknown("file", path.name, sorted(siblings))
-    return f"`{path}` doesn't exist. `costlab start` lays the lessons out."
-
-
-def files_by_assignment(folder: Path, among: Assignments) -> dict[str, list[File]]:
-    """An assignment's files: those with its name, or failing that, those with its content."""
-    paths = [path for path in sorted(folder.iterdir()) if path.suffix in SUFFIXES]
-    files = [file_at(p.resolve(), p.name) for p in paths if p.is_file() and not is_clutter(p.name)]
-    named = {name: [f for f in files if Path(f.name).stem == name] for name in among}
-    others = [file for file in files if Path(file.name).stem not in among]
-    owners = [] if all(named.values()) else [_assignment_of(file, among) for file in others]
-    found = {
-        name: own or [file for file, owner in zip(others, owners, strict=True) if owner == name]
-        for name, own in named.items()
-    }
-    return {name: own for name, own in found.items() if own or _was_laid_out(among[name], folder)}
-
-
-def _was_laid_out(assignment: Assignment, folder: Path) -> bool:
-    """The kit is written with the lessons, so it tells a deleted one from a newer one."""
-    with suppress(*ZIP_ERRORS), zipfile.ZipFile(folder / LESSONS_KIT) as kit:
-        is_in_kit = assignment.name in " ".join(kit.namelist()).replace("_", "-")
-        return is_in_kit and is_lesson(assignment) and (folder / TESTS).exists()
-    return False
-
-
-def _assignment_of(file: File, among: Assignments) -> str | None:
-    with suppress(Unreadable):
-        work = Candidate.of(file)
-        if owner := work.set_up_for or work.owner(*among.values()):
-            return owner
-    return next((name for name in among if name in file.name.replace("_", "-")), None)

@@ -15,9 +15,11 @@ from . import progress, terminal, workspace
 from .assignment.catalogue import assignment_named, exercise_named, lessons
 from .assignment.model import Assignment
 from .assignment.reference import Reference
-from .checker import Checker, default_folder
+from .checker import Checker
 from .classroom.layout import Layout
 from .errors import CostlabError
+from .own_files import default_folder
+from .watching import saves
 
 EXTRAS = {"nbgrader": "nbgrader", "otter": "otter", "wheel": "otter"}  # by the missing module
 ASSIGNMENT = "a lesson's name, such as absolute-error, or the folder of your own assignment"
@@ -91,8 +93,8 @@ def check(path: Path | None, watch: bool, as_json: bool, seed: int, assignment: 
     PATH is a file, workspace, lesson or exercise; by default, the workspace here.
     """
     chosen = _chosen(assignment)
-    with Checker(path or default_folder(chosen), seed, chosen) as checker:
-        for _ in checker.saves() if watch else [None]:
+    with Checker(path or default_folder(chosen), seed, chosen, watch) as checker:
+        for _ in saves(checker.path) if watch else [None]:
             checked = checker.check()
             if as_json:
                 found = [lesson.document(seed) for lesson in checked]

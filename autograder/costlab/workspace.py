@@ -16,9 +16,10 @@ from costlab_kit.judging.layout import as_text
 from .assignment.catalogue import LESSONS_KIT, exercise_named, is_lesson, lessons
 from .assignment.model import Assignment
 from .assignment.reference import Reference
-from .checker import TESTS, Checker, default_folder, files_by_assignment, in_hand
+from .checker import Checker, in_hand
 from .errors import CostlabError
 from .grading import results
+from .own_files import TESTS, default_folder, files_by_assignment
 
 HINTS_SEEN = ".costlab-hints.json"
 TESTS_SOURCE = '''"""Run `pytest` in this folder: there is one test for each exercise."""

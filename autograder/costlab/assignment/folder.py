@@ -23,8 +23,8 @@ import numpy as np
 
 import costlab_lessons
 from costlab_kit.judging import syntax
-from costlab_kit.judging.calling import Sink
 from costlab_kit.judging.libraries import ALLOWED
+from costlab_kit.judging.quiet import Sink
 from costlab_kit.judging.watchdog import TooSlow
 
 from ..errors import CostlabError

@@ -21,7 +21,7 @@ from ..reporting import pages, sheets
 from ..reporting.feedback import feedback_on
 from ..reporting.report import report
 from ..reporting.summary import Summary
-from ..sandbox.processes import affordable_jobs
+from ..sandbox.launch import affordable_jobs
 from ..text import some
 from . import added
 from .finding import Student

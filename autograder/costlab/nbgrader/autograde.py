@@ -18,7 +18,7 @@ from ..errors import CostlabError
 from ..grading.doubts import MAY_WORK
 from ..grading.grader import Grader
 from ..grading.results import Submission
-from ..sandbox.processes import affordable_jobs
+from ..sandbox.launch import affordable_jobs
 from ..submission.reader import Work
 from ..text import inert
 from . import gradebook, settings, source

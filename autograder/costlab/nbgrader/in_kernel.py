@@ -12,7 +12,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch as patched
 
 import numpy as np
 from IPython.display import clear_output
@@ -49,9 +48,7 @@ def score(lesson: Lesson, name: str, packed: str) -> None:
     exercises = list(lesson.exercises.values())
     program = Program(lesson.namespace["_ih"], lesson.practice.libraries)
     host = Host(InProcess(), program, exercises, stored["set_up"], stored["answers"])
-    with patched("time.sleep"):
-        verdict = settle_all(exercises[: len(earlier) + 1], host.final, _hidden)[-1]
-        result = explain(verdict, earlier)
+    result = explain(settle_all(exercises[: len(earlier) + 1], host.final, _hidden)[-1], earlier)
     clear_output()
     notes.verdict(result, bool(lesson.exercises[name].hints))
     if result.status != "passed" and not result.points:

@@ -4,8 +4,11 @@ import os
 import socket
 import subprocess
 import sys
+import threading
 from contextlib import suppress
 from typing import Any
+
+from ..errors import CostlabError
 
 CAN_FORK = sys.platform == "linux"  # on macOS, forking without exec can crash
 INHERITED = ("PYTHONHOME", "PYTHONUSERBASE", "LD_LIBRARY_PATH", "PATH", "SYSTEMROOT", "APPDATA")
@@ -27,6 +30,27 @@ def template() -> Template:
     ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
     with theirs:
         return ours, python("template", str(theirs.fileno()), pass_fds=[theirs.fileno()])
+
+
+def affordable_jobs(wanted: int) -> int:
+    """How many of the jobs fit under the limit on processes, found by starting as many threads."""
+    fixed = 4  # a monitor, a watchdog, and those of a progress bar or a watcher
+    # A process with its monitor and watchdog; its worker, and the threads of SciPy's solver.
+    each = 4 + (os.cpu_count() or 1) // 2
+    threads, done = [], threading.Event()
+    with suppress(RuntimeError):
+        for _ in range(fixed + each * wanted):
+            (thread := threading.Thread(target=done.wait)).start()
+            threads.append(thread)
+    done.set()
+    for thread in threads:
+        thread.join()
+    if len(threads) < each:  # a single job shares this process, and its threads
+        raise CostlabError(
+            f"Only {len(threads)} more processes can be started here, and this needs "
+            f"{each}, so nothing was run. Raise `ulimit -u`, or close other programs."
+        )
+    return max((len(threads) - fixed) // each, 1)
 
 
 def python(module: str, *arguments: str, **options: Any) -> "subprocess.Popen[bytes]":

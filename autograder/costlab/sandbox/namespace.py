@@ -13,9 +13,10 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 from costlab_kit.judging import syntax
-from costlab_kit.judging.calling import describe, quietly, short
+from costlab_kit.judging.calling import describe, short
 from costlab_kit.judging.libraries import Unavailable
 from costlab_kit.judging.model import Error
+from costlab_kit.judging.quiet import quietly
 from costlab_kit.judging.watchdog import TooSlow, watchdog
 
 from ..statement import HANDOUT_LIBRARIES, Statement

@@ -115,27 +115,6 @@ class Worker:
                 stream.close()
 
 
-def affordable_jobs(wanted: int) -> int:
-    """How many of the jobs fit under the limit on processes, found by starting as many threads."""
-    fixed = 4  # a monitor, a watchdog, and those of a progress bar or a watcher
-    # A process with its monitor and watchdog; its worker, and the threads of SciPy's solver.
-    each = 4 + (os.cpu_count() or 1) // 2
-    threads, done = [], threading.Event()
-    with suppress(RuntimeError):
-        for _ in range(fixed + each * wanted):
-            (thread := threading.Thread(target=done.wait)).start()
-            threads.append(thread)
-    done.set()
-    for thread in threads:
-        thread.join()
-    if len(threads) < each:  # a single job shares this process, and its threads
-        raise CostlabError(
-            f"Only {len(threads)} more processes can be started here, and this needs "
-            f"{each}, so nothing was run. Raise `ulimit -u`, or close other programs."
-        )
-    return max((len(threads) - fixed) // each, 1)
-
-
 class Sandbox:
     """Hands out workers, to any number of threads."""
 

@@ -7,7 +7,6 @@ import os
 import pickle
 import random
 import sys
-import time
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from types import ModuleType
@@ -48,7 +47,6 @@ def prepare(further: Collection[str]) -> None:
     """Make every worker start alike, whatever the machine and whoever came before."""
     os.environ.clear()
     os.environ |= {"OPENBLAS_NUM_THREADS": "1", "PYTHONBREAKPOINT": "0"}
-    time.sleep = lambda seconds: None  # a pause changes no result
     np.random.seed(0)
     sys.meta_path.insert(0, NoOtherLibraries(further))
 

@@ -1,27 +1,24 @@
 """Call a learner's function and reduce whatever happens to an Outcome."""
 
-import builtins
 import gc
-import io
 import linecache
 import marshal
 import re
 import sys
 import threading
-import warnings
 from collections import deque
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from collections.abc import Callable, Collection, Sequence
+from contextlib import ExitStack
 from copy import copy as shallow_copy
 from functools import partial
 from itertools import islice, zip_longest
-from typing import Any, NoReturn
+from typing import Any
 
-from numpy import broadcast_to, errstate, float64, ndarray
+from numpy import broadcast_to, ndarray
 
 from . import syntax, values
-from .libraries import only_allowed
 from .model import Args, Error, Outcome, Trace, Trial
+from .quiet import quietly
 from .tracing import Tracer
 from .watchdog import TooSlow, watchdog
 
@@ -30,7 +27,6 @@ SECONDS_PER_DOUBTFUL_CALL = 0.1
 # A call on more values or steps than this gets more time, and room to recurse through them.
 LONG_CALL, LONG_CALL_FACTOR, FRAMES_PER_VALUE = 100, 5, 3
 DATA = (ndarray, list, dict, set, deque)
-SAFE_TO_SHOW = frozenset({ndarray, float64, float, int, str})
 
 # A kernel may answer a slider in one thread while it runs a check in another.
 one_at_a_time = threading.RLock()
@@ -38,46 +34,6 @@ one_at_a_time = threading.RLock()
 
 class Undefinable(Exception):
     """Raised, with the Error that was the reason, in place of a function whose `def` failed."""
-
-
-class Sink(io.TextIOBase):
-    used = False
-    encoding = "utf-8"
-
-    def write(self, text: str) -> int:
-        self.used = True
-        return len(text)
-
-
-@contextmanager
-def quietly(namespace: dict[str, Any], libraries: Collection[str] = ()) -> Iterator[Sink]:
-    """Run learner's code with no output, warnings, prompts or foreign libraries."""
-    sink: Any = Sink()
-    real = builtins.input, builtins.print
-    builtins.input, builtins.print = _no_input, _quick_print(builtins.print, sink)
-    try:
-        with redirect_stdout(sink), redirect_stderr(sink), warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            with errstate(all="ignore"), only_allowed(namespace, libraries):
-                yield sink
-    finally:
-        builtins.input, builtins.print = real
-
-
-def _quick_print(real: Any, sink: Sink) -> Any:
-    """Putting an array into words takes longer than most answers do, and nobody would see them."""
-
-    def print(*shown: object, **options: Any) -> None:
-        if options or sys.stdout is not sink or not SAFE_TO_SHOW.issuperset(map(type, shown)):
-            real(*shown, **options)
-        else:
-            sink.used = True
-
-    return print
-
-
-def _no_input(prompt: object = "") -> NoReturn:
-    raise EOFError("input() has nobody to answer it")
 
 
 def run(

@@ -149,9 +149,8 @@ class Watchdog:
             raise TooSlow
 
     def _watch(self) -> None:
-        pause = threading.Event().wait  # a worker's time.sleep returns at once
         while True:
-            pause(TICK)
+            time.sleep(TICK)
             with self._lock:
                 if self._call:
                     self._look_at(self._call)

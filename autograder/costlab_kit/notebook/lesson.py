@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..judging import values, wording
+from ..judging.model import Result
 from . import notes, spelling
 from .checks import Checks
 
@@ -31,18 +32,20 @@ class Lesson(Checks):
     @notes.stoppable()
     def check(self, exercise: str = "") -> None:
         """Say whether your function is right, and if not, why. By default, the first unsolved."""
-        if not (exercise := exercise or self._first_unsolved()):
-            self.progress()
-        elif self._knows(exercise):
-            result = self.result(exercise)
-            notes.verdict(result, bool(self.exercises[exercise].hints))
+        if exercise and not self._knows(exercise):
+            return
+        if result := self.result(exercise) if exercise else self._first_unsolved():
+            notes.verdict(result, bool(self.exercises[result.name].hints))
             if result.status != "passed" and "NBGRADER_EXECUTION" in os.environ:
                 print(result.brief, file=sys.stderr)  # nbgrader passes a cell without this
+        else:
+            self.progress()
 
     @notes.stoppable()
     def hint(self, exercise: str = "", number: int = 0) -> None:
         """Show the next hint, or the one with that number. By default, for the first unsolved."""
-        exercise = exercise or self._first_unsolved() or list(self.exercises)[-1]
+        if not exercise:
+            exercise = (self._first_unsolved() or list(self.exercises.values())[-1]).name
         if self._knows(exercise):
             is_chosen = isinstance(number, int) and number > 0
             seen = self._hints_seen[exercise] = (
@@ -77,8 +80,9 @@ class Lesson(Checks):
             graded = re.findall(r'"grade_id": ?"check-(\w+)"', saved)
         return [name for name in self.exercises if name in graded] or [*self.exercises]
 
-    def _first_unsolved(self) -> str:
-        return next((one for one in self._assigned() if self.result(one).status != "passed"), "")
+    def _first_unsolved(self) -> Result | None:
+        results = map(self.result, self._assigned())
+        return next((result for result in results if result.status != "passed"), None)
 
     def _knows(self, exercise: str) -> bool:
         if exercise not in [*self.exercises]:

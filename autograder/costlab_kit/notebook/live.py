@@ -4,11 +4,9 @@ import ast
 import inspect
 import linecache
 import re
-import threading
-import time
 import warnings
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from importlib.util import find_spec
 from typing import Any
 
@@ -45,10 +43,7 @@ class Live:
         # Pictures and later exercises call a function too. Within one cell, only the first waits.
         cell = len(self._history)
         hung_before = cell in self._hung and self._hung[cell] in syntax.reached_from(self, name)
-        with calling.one_at_a_time, _without_pauses(self.namespace):
-            outcomes = calling.run(
-                self.namespace, name, calls, trials, self._libraries, hung_before
-            )
+        outcomes = calling.run(self.namespace, name, calls, trials, self._libraries, hung_before)
         hung = any(got.error and got.error.kind == "TooSlow" for got in outcomes)
         if hung and cell and not trials:
             self._hung.setdefault(cell, name)
@@ -86,25 +81,6 @@ class Live:
                 above = cell[: found.start()].split("\n")[:-1]
                 return _missing_library(name, statements, above)
         return None
-
-
-@contextmanager
-def _without_pauses(namespace: dict[str, Any]) -> Iterator[None]:
-    """As in grading: a pause changes no result, and there are hundreds of calls to make."""
-    real, caller = time.sleep, threading.get_ident()
-
-    def sleep(seconds: Any) -> None:
-        if threading.get_ident() != caller or time.sleep is real:
-            real(seconds)
-
-    imported = [name for name, value in list(namespace.items()) if value is real]
-    time.sleep = sleep
-    namespace.update(dict.fromkeys(imported, sleep))
-    try:
-        yield
-    finally:
-        time.sleep = real
-        namespace.update(dict.fromkeys(imported, real))
 
 
 def _missing_library(name: str, statements: list[ast.stmt], above: list[str]) -> Error | None:
