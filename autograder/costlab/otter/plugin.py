@@ -15,7 +15,8 @@ from ..assignment.folder import AuthorError
 from ..errors import CostlabError
 from ..grading.grader import Grader
 from ..grading.results import Submission
-from ..sandbox.processes import NotConfined, affordable_jobs
+from ..sandbox.launch import affordable_jobs
+from ..sandbox.processes import NotConfined
 from ..submission.files import files_in
 from . import scores, settings
 
