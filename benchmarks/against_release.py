@@ -31,8 +31,9 @@ class Versions:
 
 
 def row(title: str, times: dict[str, list[float]], unit: float, remark: str = "") -> None:
-    old, new = (unit * statistics.median(times.get(one) or [0]) for one in (OLD, NEW))
-    print(f"{title:42}{old:9.1f}{new:9.1f}{old / new:9.2f}  {remark}", flush=True)
+    *old, new = (unit * statistics.median(one) for one in times.values())
+    compared = f"{old[0]:9.1f}{new:9.1f}{old[0] / new:9.2f}" if old else f"{new:18.1f}{'':9}"
+    print(f"{title:42}{compared}  {remark}", flush=True)
 
 
 def compare_lesson(name: str, versions: Versions, scratch: Path) -> None:
