@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
-from itertools import islice
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
@@ -31,11 +30,16 @@ def judge_all(grader: Grader, students: Sequence[Student], jobs: int) -> list[Su
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     judged = shared_out(lambda at: judge(grader, students[at]), len(students), jobs, grader.sandbox)
-    bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
-    with closing(judged):
-        found = dict(islice(judged, 1))  # every process is forked by now, before the bar's thread
-        with bar:
-            found.update(bar.track(judged, len(students), len(found), description="Grading"))
+    # It draws with no thread of its own, which would be unsafe to fork beside.
+    bar = Progress(
+        *columns,
+        console=console,
+        auto_refresh=False,
+        transient=True,
+        disable=not console.is_terminal,
+    )
+    with closing(judged), bar:
+        found = dict(bar.track(judged, len(students), description="Grading"))
     return [found[at] for at in range(len(students))]
 
 

@@ -34,7 +34,7 @@ def template() -> Template:
 
 def affordable_jobs(wanted: int) -> int:
     """How many of the jobs fit under the limit on processes, found by starting as many threads."""
-    fixed = 4  # a monitor, a watchdog, and those of a progress bar or a watcher
+    fixed = 3  # a monitor, a watchdog, and a watcher of files
     # A process with its monitor and watchdog; its worker, and the threads of SciPy's solver.
     each = 4 + (os.cpu_count() or 1) // 2
     threads, done = [], threading.Event()
