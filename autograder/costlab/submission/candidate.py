@@ -50,6 +50,8 @@ class Candidate:
 
     def owner(self, *own: Assignment) -> str | None:
         """The assignment that its set-up names, or else the one whose functions it has most of."""
+        if self.set_up_for:
+            return self.set_up_for
         defined = {statement.defines for statement in self.program.statements}
         written = self.program.attempts().keys()
 
@@ -58,8 +60,6 @@ class Candidate:
             known = {*assignment.names, *provided}
             return len(known & written) + len(known & defined)
 
-        if self.set_up_for:
-            return self.set_up_for
         # A later lesson provides some of an earlier one's names, so it wins a tie.
         best = max(reversed(_known(*own).values()), key=weight)
         return best.name if weight(best) else None

@@ -117,21 +117,24 @@ class Case:
         return Outcome(self.gives)
 
     def close(self, got: float, want: float, part: Path = (), rtol: float = 0.0) -> bool:
-        return abs(got - want) <= (rtol or self.rtol) * abs(want) + self.floors.get(part, self.atol)
+        return abs(got - want) <= self._allowance(want, part, rtol)
+
+    def _allowance(self, want: Any, part: Path = (), rtol: float = 0.0) -> Any:
+        return (rtol or self.rtol) * abs(want) + self.floors.get(part, self.atol)
 
     def difference(self, got: Any) -> Difference | None:
         return None if self._is_all_close(got) else difference(got, self.gives, self.close)
 
     def _is_all_close(self, got: Any) -> bool:
         """A short cut for the usual right result: one float, or an array of them."""
-        want = self.gives
+        want = self.gives  # if it is infinite, so is the allowance: hence `<`
         if type(got) is not type(want) or self.floors:
             return False
         if type(got) is float:
-            return abs(got - want) < self.rtol * abs(want) + self.atol
+            return abs(got - want) < self._allowance(want)
         if type(got) is np.ndarray and got.shape == want.shape and got.dtype == want.dtype == float:
             with np.errstate(all="ignore"):
-                return (abs(got - want) < self.rtol * abs(want) + self.atol).all()
+                return (abs(got - want) < self._allowance(want)).all()
         return False
 
 
